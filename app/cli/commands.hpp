@@ -1,0 +1,13 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace raydepth::app {
+
+// Each adds a command's options, and a callback that runs it.
+void add_view(CLI::App& app);
+void add_render(CLI::App& app);
+void add_info(CLI::App& app);
+void add_devices(CLI::App& app);
+
+} // namespace raydepth::app

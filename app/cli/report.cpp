@@ -1,0 +1,40 @@
+#include "app/cli/report.hpp"
+
+#include "io/text.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <cstdio>
+#include <mutex>
+
+namespace raydepth::app {
+
+void print_json(const Json& report) {
+    fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+void tell(std::string_view message) {
+    std::fputs("raydepth: ", stderr);
+    for (const std::string_view line : io::split(message, "\n")) std::fputs((io::printable(line) + "\n").c_str(), stderr);
+}
+
+ProgressBar::ProgressBar() {
+    if (isatty(STDERR_FILENO) == 0) return;
+    painter_ = std::jthread([this](const std::stop_token& stop) {
+        constexpr int width = 30;
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any stopped;
+        while (!stopped.wait_for(lock, stop, std::chrono::milliseconds(100), [&] { return stop.stop_requested(); })) {
+            const float fraction = progress.fraction();
+            const std::string done(static_cast<std::size_t>(fraction * width), '#');
+            std::fputs(fmt::format("\r[{:<{}}] {:3.0f}% {}\x1b[K", done, width, 100 * fraction, progress.stage()).c_str(), stderr);
+        }
+        std::fputs("\r\x1b[K", stderr);
+    });
+}
+
+} // namespace raydepth::app

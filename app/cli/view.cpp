@@ -1,0 +1,71 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/options.hpp"
+#include "app/cli/render.hpp"
+#include "app/cli/report.hpp"
+#include "app/viewer/viewer.hpp"
+#include "io/maps/maps.hpp"
+#include "io/text.hpp"
+
+#include <filesystem>
+
+namespace raydepth::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+void save_picture_instead(const Settings& settings, const NoDisplay& problem) {
+    tell(fmt::format("{}, so the depth map is saved as a picture instead", problem.what()));
+    const fs::path picture = io::claim_new_name(fs::current_path(), {".png"}).string() + ".png";
+    try {
+        render_to_file(settings, picture, false);
+    } catch (...) {
+        fs::remove(picture);
+        throw;
+    }
+}
+
+void view(const Settings& settings, const ViewerOptions& options) {
+    settings.request.validate();
+    if (settings.request.gantry_deg.size() > 1 || settings.request.couch_deg.size() > 1) {
+        throw UsageError("the viewer takes one angle; `raydepth render` takes a range");
+    }
+    if (!options.screenshot.empty()) {
+        if (!io::has_extension(options.screenshot, ".png")) throw UsageError("--screenshot must end in .png");
+        io::check_map_path(options.screenshot);
+    }
+    try {
+        run_viewer(settings, options);
+    } catch (const NoDisplay& problem) {
+        if (!options.screenshot.empty()) throw Error("{}, and --screenshot needs a window; `raydepth render` does not", problem.what());
+        save_picture_instead(settings, problem);
+    }
+}
+
+} // namespace
+
+void add_view(CLI::App& app) {
+    const auto settings = std::make_shared<Settings>();
+    const auto options = std::make_shared<ViewerOptions>();
+    add_input_options(app, *settings);
+    add_picture_options(app, *settings, "Window size in pixels");
+    app.add_option("--screenshot", options->screenshot, "Save the whole window once the first full frame is drawn, and exit")->type_name("FILE.png")->group("Viewer");
+    app.add_flag("--no-interop{false}", options->interop, "Copy CUDA's frames through the host, to see what that costs")->group("Viewer");
+    app.footer("Examples:\n"
+               "  raydepth                        orbit the built-in chest phantom\n"
+               "  raydepth ct/ --gantry 90        open a DICOM folder, seen from gantry 90\n"
+               "  raydepth render ct/ -o map.mha  save the map with no window");
+
+    // The viewer's options would be silently lost in front of a command.
+    app.parse_complete_callback([&app] {
+        if (!app.get_subcommands().empty() && !app.parse_order().empty()) {
+            throw UsageError("put the input and options after '{}'", app.get_subcommands().front()->get_name());
+        }
+    });
+    app.final_callback([&app, settings, options] {
+        if (!app.get_subcommands().empty()) return;
+        if (app.count("--size") > 0) options->window_size = settings->request.size;
+        view(*settings, *options);
+    });
+}
+
+} // namespace raydepth::app

@@ -1,0 +1,2 @@
+add_executable(raydepth_orbit orbit.cpp)
+target_link_libraries(raydepth_orbit PRIVATE raydepth_engine)

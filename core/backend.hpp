@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/block.hpp"
+#include "core/names.hpp"
+#include "core/ray_field.hpp"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+
+namespace raydepth {
+
+/// Which textures the CUDA kernel reads.
+enum class Layout : std::uint8_t {
+    automatic, ///< Layered where memory and the device's limits allow.
+    layered,   ///< A stack of 2D layers for each axis as well, since bilinear fetches cost half of trilinear ones.
+    lean,      ///< The 3D textures alone.
+};
+template <>
+inline constexpr std::array names_of<Layout>{"auto", "layered", "lean"};
+
+/// How to cast the rays of a picture.
+struct Launch {
+    Block block;
+    Layout layout = Layout::automatic;
+
+    bool operator==(const Launch&) const = default;
+};
+
+/// Gives a launch's time in milliseconds once it has finished. It never waits.
+using PendingTime = std::function<std::optional<double>()>;
+
+/// An OpenGL buffer that a back end writes in place.
+class SharedBuffer {
+public:
+    virtual ~SharedBuffer() = default;
+
+    /// Queues one launch and returns at once. OpenGL commands issued afterwards see its result.
+    virtual PendingTime cast(const RayField& rays, const Launch& launch) = 0;
+};
+
+/// A calibrated volume, ready to have rays cast through it.
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    virtual std::string device_name() const = 0;
+    virtual BlockLimits limits() const = 0;
+    virtual Block preferred_block() const = 0;
+    virtual bool has_layers() const { return false; }
+    /// Why layers that were wanted could not be made; otherwise empty.
+    virtual std::string why_no_layers() const { return {}; }
+
+    /// Fills `depth_mm` row by row from the top, and returns the milliseconds spent casting.
+    /// Once `stop` is requested it may return early with pixels unwritten.
+    virtual double cast(const RayField& rays, const Launch& launch, std::span<float> depth_mm,
+                        const std::stop_token& stop) = 0;
+
+    /// Registers a buffer of the current OpenGL context. Throws GpuError, saying why, where that is refused.
+    virtual std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) = 0;
+};
+
+} // namespace raydepth

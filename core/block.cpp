@@ -1,0 +1,30 @@
+#include "core/block.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdint>
+
+namespace raydepth {
+
+double idle_share(glm::ivec2 image, Block block) {
+    const glm::dvec2 used = glm::dvec2(image) / glm::dvec2(grid_covering(image, block) * block);
+    return 1 - used.x * used.y;
+}
+
+std::optional<std::string> why_illegal(Block block, glm::ivec2 image, const BlockLimits& limits) {
+    if (block.x < 1 || block.y < 1) return "a block needs at least one thread along each side";
+    if (const std::int64_t threads = std::int64_t{block.x} * block.y; threads > limits.threads) {
+        return fmt::format("{}x{} is {} threads, and a block holds at most {}", block.x, block.y, threads,
+                           limits.threads);
+    }
+    if (block.x > limits.shape.x || block.y > limits.shape.y) {
+        return fmt::format("a block is at most {} wide and {} high", limits.shape.x, limits.shape.y);
+    }
+    if (const glm::ivec2 grid = grid_covering(image, block); grid.x > limits.grid.x || grid.y > limits.grid.y) {
+        return fmt::format("{}x{} needs a grid of {}x{} blocks, and the largest is {}x{}", block.x, block.y, grid.x,
+                           grid.y, limits.grid.x, limits.grid.y);
+    }
+    return std::nullopt;
+}
+
+} // namespace raydepth

@@ -1,0 +1,33 @@
+#pragma once
+
+// Marks code that both back ends compile. Inlining is forced so that on the CPU it takes on the instruction set of
+// whichever dispatched function calls it.
+#ifdef __CUDACC__
+#define RAYDEPTH_SHARED __host__ __device__ __forceinline__
+#else
+#define RAYDEPTH_SHARED [[gnu::always_inline]] inline
+#endif
+
+// Marks a loop over the slices of a group: straight-line code on the GPU, one vector operation on the CPU.
+#if defined(__CUDA_ARCH__)
+#define RAYDEPTH_EACH_SLICE _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define RAYDEPTH_EACH_SLICE
+#else
+#define RAYDEPTH_EACH_SLICE _Pragma("omp simd")
+#endif
+
+namespace raydepth {
+
+// Each is a single instruction in this spelling: fminf on the GPU, a comparison on the CPU.
+#ifdef __CUDA_ARCH__
+RAYDEPTH_SHARED float lesser(float a, float b) { return fminf(a, b); }
+RAYDEPTH_SHARED float greater(float a, float b) { return fmaxf(a, b); }
+#else
+RAYDEPTH_SHARED float lesser(float a, float b) { return a < b ? a : b; }
+RAYDEPTH_SHARED float greater(float a, float b) { return a > b ? a : b; }
+#endif
+
+RAYDEPTH_SHARED float clamped(float value, float lowest, float highest) { return lesser(greater(value, lowest), highest); }
+
+} // namespace raydepth

@@ -1,0 +1,163 @@
+#pragma once
+
+// The integral of density along a ray, written once for both back ends. A back end supplies a Sampler, with these
+// members for each major axis. Samples are 0 outside the volume.
+//
+//   float blend<Major>(int group, const Taps&)     the weighted sum of a bilinear sample from each slice of the group
+//   float pick<Major>(int group, const Taps&)      the same, of the voxels that the taps lie in
+//   float air<Major>(int group, float u, float v)  the AirMap's entry
+//   float density_per_unit                         what a sample of 1 stands for
+//   static constexpr float filter_quantum          the step to which bilinear weights are rounded, or 0
+
+#include "core/slice_ray.hpp"
+
+#include <array>
+#include <cmath>
+
+namespace raydepth {
+
+/// A place and a weight in each slice of a group.
+struct Taps {
+    std::array<float, group_slices> u;
+    std::array<float, group_slices> v;
+    std::array<float, group_slices> weight;
+};
+
+/// The area left of x under a triangle of unit area on [-1, 1].
+RAYDEPTH_SHARED float tent_area(float x) {
+    const float within = clamped(x, -1, 1);
+    return 0.5F + within - 0.5F * within * std::abs(within);
+}
+
+/// How many samples a slice keeps the ray inside the accuracy contract. One is exact for a ray along the axis; the
+/// error grows with slope and step length, and falls with the square of this number. Thin-slice CT gets 1.
+RAYDEPTH_SHARED int samples_per_slice(const SliceRay& ray) {
+    constexpr float harmless_drift_mm = 1.5F;
+    constexpr float most = 32;
+    const float drift_mm = ray.step_mm * greater(std::abs(ray.u_slope), std::abs(ray.v_slope));
+    return static_cast<int>(clamped(std::ceil(drift_mm / harmless_drift_mm), 1, most));
+}
+
+/// The sum over slices k of slice k's bilinear value where the ray is at t = k + shift. The samples belong to a
+/// trapezoid rule with `nodes_per_slice`, which decides their weights near the ray's two ends.
+template <int Major, class Sampler>
+RAYDEPTH_SHARED float sum_slices(const SliceRay& ray, float shift, float nodes_per_slice, const Sampler& sampler) {
+    constexpr float half_group = 0.5F * (group_slices - 1);
+    // A ray almost parallel to an edge would suffer the same rounding of filter weights in every slice. Spreading
+    // each group's taps over one more quantum averages that out.
+    constexpr float dither = Sampler::filter_quantum / group_slices;
+    const float u_spread = ray.u_slope + std::copysign(dither, ray.u_slope);
+    const float v_spread = ray.v_slope + std::copysign(dither, ray.v_slope);
+    const float clear_from = ray.begin + (half_group + 1), clear_to = ray.end - (half_group + 1);
+
+    float sum = 0;
+    float middle = static_cast<float>(ray.first_group * group_slices) + half_group + shift;
+    for (int group = ray.first_group; group < ray.end_group; ++group, middle += group_slices) {
+        const float u = ray.u + middle * ray.u_slope, v = ray.v + middle * ray.v_slope;
+        const bool clear_of_ends = middle >= clear_from && middle <= clear_to;
+        if (const float air = sampler.template air<Major>(group, u, v); air > 0 && clear_of_ends) {
+            sum += air;
+            continue;
+        }
+        Taps taps;
+        RAYDEPTH_EACH_SLICE
+        for (int slice = 0; slice < group_slices; ++slice) {
+            taps.u[slice] = u + (static_cast<float>(slice) - half_group) * u_spread;
+            taps.v[slice] = v + (static_cast<float>(slice) - half_group) * v_spread;
+            taps.weight[slice] = 1;
+        }
+        if (!clear_of_ends) {
+            RAYDEPTH_EACH_SLICE
+            for (int slice = 0; slice < group_slices; ++slice) {
+                const float t = middle + (static_cast<float>(slice) - half_group);
+                taps.weight[slice] =
+                    tent_area((ray.end - t) * nodes_per_slice) - tent_area((ray.begin - t) * nodes_per_slice);
+            }
+        }
+        sum += sampler.template blend<Major>(group, taps);
+    }
+    return sum;
+}
+
+/// The trapezoid rule over the trilinear interpolant, in slices. With one node a slice this is Joseph's method. A node
+/// between two slices is a blend of a bilinear sample from each, so finer rules are just more passes, shifted.
+template <int Major, class Sampler>
+RAYDEPTH_SHARED float march_linear(const SliceRay& ray, const Sampler& sampler) {
+    const int nodes = samples_per_slice(ray);
+    const float spacing = 1 / static_cast<float>(nodes);
+    float sum = 0;
+    for (int node = 1 - nodes; node < nodes; ++node) {
+        const float shift = static_cast<float>(node) * spacing;
+        sum += (1 - std::abs(shift)) * sum_slices<Major>(ray, shift, static_cast<float>(nodes), sampler);
+    }
+    return sum * spacing;
+}
+
+/// Finds where a ray leaves its voxel along one axis of a slice.
+struct FaceFinder {
+    float sign;
+    float exit_face;
+    float slices_per_voxel;
+
+    RAYDEPTH_SHARED explicit FaceFinder(float slope)
+        : sign(slope < 0 ? -1.0F : 1.0F), exit_face(slope < 0 ? 0.0F : 1.0F),
+          slices_per_voxel(sign / greater(std::abs(slope), 1e-20F)) {}
+
+    RAYDEPTH_SHARED float slices_to_face(float at) const { return (exit_face - (at - std::floor(at))) * slices_per_voxel; }
+};
+
+/// Siddon's exact path, in slices. No slope exceeds 1, so within a slice the ray crosses at most one face along u and
+/// one along v: three voxels, found without a branch.
+template <int Major, class Sampler>
+RAYDEPTH_SHARED float march_nearest(const SliceRay& ray, const Sampler& sampler) {
+    const FaceFinder u_faces(ray.u_slope), v_faces(ray.v_slope);
+    float sum = 0;
+    for (int group = ray.first_group; group < ray.end_group; ++group) {
+        const float group_start = static_cast<float>(group * group_slices) - 0.5F;
+        Taps entered, between, left;
+        RAYDEPTH_EACH_SLICE
+        for (int slice = 0; slice < group_slices; ++slice) {
+            const float face = group_start + static_cast<float>(slice);
+            const float enter = greater(face, ray.begin);
+            const float length = greater(lesser(face + 1, ray.end) - enter, 0);
+            const float u = ray.u + enter * ray.u_slope, v = ray.v + enter * ray.v_slope;
+            const float to_u = lesser(u_faces.slices_to_face(u), length);
+            const float to_v = lesser(v_faces.slices_to_face(v), length);
+            const float u_here = std::floor(u) + 0.5F, v_here = std::floor(v) + 0.5F;
+            const float u_next = u_here + u_faces.sign, v_next = v_here + v_faces.sign;
+
+            entered.u[slice] = u_here;
+            entered.v[slice] = v_here;
+            entered.weight[slice] = lesser(to_u, to_v);
+            between.u[slice] = to_u < to_v ? u_next : u_here;
+            between.v[slice] = to_u < to_v ? v_here : v_next;
+            between.weight[slice] = std::abs(to_u - to_v);
+            left.u[slice] = u_next;
+            left.v[slice] = v_next;
+            left.weight[slice] = length - greater(to_u, to_v);
+        }
+        sum += sampler.template pick<Major>(group, entered) + sampler.template pick<Major>(group, between) +
+               sampler.template pick<Major>(group, left);
+    }
+    return sum;
+}
+
+template <int Major, bool Nearest, class Sampler>
+RAYDEPTH_SHARED float march(const Ray& ray, const RayField& field, const Sampler& sampler) {
+    const SliceRay sliced = slice_ray<Major>(ray, field);
+    const float slices = Nearest ? march_nearest<Major>(sliced, sampler) : march_linear<Major>(sliced, sampler);
+    return slices * sliced.step_mm * sampler.density_per_unit;
+}
+
+/// The radiological depth of one pixel, in mm of water.
+template <bool Nearest, class Sampler>
+RAYDEPTH_SHARED float cast_ray(const RayField& field, int column, int row, const Sampler& sampler) {
+    const Ray ray = field.ray_through(column, row);
+    switch (major_axis(ray)) {
+    case 0: return march<0, Nearest>(ray, field, sampler);
+    case 1: return march<1, Nearest>(ray, field, sampler);
+    default: return march<2, Nearest>(ray, field, sampler);
+    }
+}
+
+} // namespace raydepth

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/orientation.hpp"
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace raydepth {
+
+inline constexpr int max_image_side = 16384;
+inline constexpr double max_distance_mm = 1e5;
+inline constexpr double min_sad_mm = 1;
+inline constexpr double min_pixel_mm = 1e-4;
+inline constexpr double max_pixel_mm = 1e4;
+
+enum class Interpolation : std::uint8_t { linear, nearest };
+template <>
+inline constexpr std::array names_of<Interpolation>{"linear", "nearest"};
+
+/// Everything that decides the values of one depth map, given the volume and its calibration.
+struct Shot {
+    Angles angles;
+    PatientPosition position = PatientPosition::hfs;
+    glm::dvec3 isocenter_mm{0};
+    double sad_mm = 1000;
+    bool parallel = false;
+    std::optional<double> stop_mm; ///< Rays end this far beyond the isocenter plane.
+    glm::ivec2 size{1024, 1024};
+    double pixel_mm = 1; ///< Measured in the isocenter plane.
+    Interpolation interpolation = Interpolation::linear;
+
+    bool operator==(const Shot&) const = default;
+
+    Orientation orientation() const { return orientation_of(angles, position); }
+    glm::dvec3 source_mm() const { return isocenter_mm + sad_mm * orientation().towards_source(); }
+    std::size_t pixel_count() const { return static_cast<std::size_t>(size.x) * size.y; }
+
+    /// Throws UsageError if a figure is out of range or not a number.
+    void validate() const;
+
+    /// The command-line options that give this shot.
+    std::string as_options() const;
+};
+
+} // namespace raydepth

@@ -1,0 +1,12 @@
+add_library(raydepth_cuda STATIC)
+target_link_libraries(raydepth_cuda PUBLIC raydepth_core)
+if(NOT RAYDEPTH_CUDA)
+  target_sources(raydepth_cuda PRIVATE absent.cpp)
+  return()
+endif()
+
+find_package(CUDAToolkit REQUIRED)
+target_sources(raydepth_cuda PRIVATE cuda_backend.cpp devices.cpp kernels.cu texture.cpp volume_textures.cpp)
+target_link_libraries(raydepth_cuda PRIVATE CUDA::cudart_static)
+target_compile_options(raydepth_cuda PRIVATE
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;--threads=0;-Xcompiler=-Wall,-Wextra>")

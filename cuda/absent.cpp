@@ -1,0 +1,24 @@
+// Stands in for the rest of this folder in a build without CUDA.
+
+#include "core/error.hpp"
+#include "cuda/cuda_backend.hpp"
+#include "cuda/devices.hpp"
+
+namespace raydepth::cuda {
+namespace {
+
+[[noreturn]] void refuse() {
+    throw GpuError("this copy of raydepth was built without CUDA");
+}
+
+} // namespace
+
+std::vector<Device> devices() { refuse(); }
+
+void warm_up(int /*device*/) { refuse(); }
+
+std::optional<int> display_device() { return std::nullopt; }
+
+std::unique_ptr<Backend> make_backend(const DensityGrid& /*density*/, int /*device*/, Layout /*layout*/) { refuse(); }
+
+} // namespace raydepth::cuda

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/backend.hpp"
+#include "cuda/devices.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace raydepth {
+
+enum class BackendKind : std::uint8_t { automatic, cuda, cpu };
+template <>
+inline constexpr std::array names_of<BackendKind>{"auto", "cuda", "cpu"};
+
+/// Where to cast rays.
+struct Machine {
+    BackendKind backend = BackendKind::automatic;
+    Layout layout = Layout::automatic;
+    int cuda_device = 0;
+};
+
+/// What there is to cast rays on.
+struct Hardware {
+    std::string cpu;
+    std::vector<cuda::Device> gpus;
+    std::string why_no_gpu;
+};
+
+Hardware find_hardware();
+
+/// The CUDA device that drives the current OpenGL context. Only that one can share its buffers.
+std::optional<int> display_gpu();
+
+} // namespace raydepth

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/error.hpp"
+#include "core/progress.hpp"
+#include "core/volume.hpp"
+
+#include <string>
+#include <vector>
+
+namespace raydepth::io {
+
+/// A CT to open, and what a user said about it.
+struct Input {
+    std::string location = "phantom"; ///< A folder, a file, `phantom` or `phantom:XxYxZ`.
+    std::string series;               ///< Needed where the location holds several volumes.
+    bool fill_gaps = false;
+
+    /// The command-line options, other than the location, that give this input.
+    std::string as_options() const;
+};
+
+struct SeriesSummary {
+    std::string id; ///< What to give as Input::series.
+    std::string description;
+    glm::ivec3 size;
+};
+
+/// The input holds several volumes, and none was chosen.
+class SeriesChoiceNeeded : public Error {
+public:
+    SeriesChoiceNeeded(std::string_view problem, std::vector<SeriesSummary> choices);
+    std::vector<SeriesSummary> series;
+};
+
+/// Slices are missing, and Input::fill_gaps was not set.
+class MissingSlices : public Error {
+public:
+    using Error::Error;
+};
+
+/// Throws Error, naming the file and the cause, rather than return a volume that may be wrong.
+Volume read_volume(const Input& input, Progress& progress);
+
+} // namespace raydepth::io
