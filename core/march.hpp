@@ -3,11 +3,12 @@
 // The integral of density along a ray, written once for both back ends. A back end supplies a Sampler, with these
 // members for each major axis. Samples are 0 outside the volume.
 //
-//   float blend<Major>(int group, const Taps&)     the weighted sum of a bilinear sample from each slice of the group
-//   float pick<Major>(int group, const Taps&)      the same, of the voxels that the taps lie in
-//   float air<Major>(int group, float u, float v)  the AirMap's entry
-//   float density_per_unit                         what a sample of 1 stands for
-//   static constexpr float filter_quantum          the step to which bilinear weights are rounded, or 0
+//   void blend<Major>(int group, const Taps&, Sums&)  adds a weighted bilinear sample from each slice of the group
+//   void pick<Major>(int group, const Taps&, Sums&)   the same, of the voxels that the taps lie in
+//   float air<Major>(int group, float u, float v)     the AirMap's entry
+//   Sums                                              an array of running sums, one for each SIMD lane
+//   float density_per_unit                            what a sample of 1 stands for
+//   static constexpr float filter_quantum             the step to which bilinear weights are rounded, or 0
 
 #include "core/slice_ray.hpp"
 
@@ -22,6 +23,13 @@ struct Taps {
     std::array<float, group_slices> v;
     std::array<float, group_slices> weight;
 };
+
+template <std::size_t Lanes>
+RAYDEPTH_SHARED float total(const std::array<float, Lanes>& sums) {
+    float sum = sums[0];
+    for (std::size_t lane = 1; lane < Lanes; ++lane) sum += sums[lane];
+    return sum;
+}
 
 /// The area left of x under a triangle of unit area on [-1, 1].
 RAYDEPTH_SHARED float tent_area(float x) {
@@ -50,13 +58,14 @@ RAYDEPTH_SHARED float sum_slices(const SliceRay& ray, float shift, float nodes_p
     const float v_spread = ray.v_slope + std::copysign(dither, ray.v_slope);
     const float clear_from = ray.begin + (half_group + 1), clear_to = ray.end - (half_group + 1);
 
-    float sum = 0;
+    typename Sampler::Sums sums{};
+    float air_sum = 0;
     float middle = static_cast<float>(ray.first_group * group_slices) + half_group + shift;
     for (int group = ray.first_group; group < ray.end_group; ++group, middle += group_slices) {
         const float u = ray.u + middle * ray.u_slope, v = ray.v + middle * ray.v_slope;
         const bool clear_of_ends = middle >= clear_from && middle <= clear_to;
         if (const float air = sampler.template air<Major>(group, u, v); air > 0 && clear_of_ends) {
-            sum += air;
+            air_sum += air;
             continue;
         }
         Taps taps;
@@ -74,9 +83,9 @@ RAYDEPTH_SHARED float sum_slices(const SliceRay& ray, float shift, float nodes_p
                     tent_area((ray.end - t) * nodes_per_slice) - tent_area((ray.begin - t) * nodes_per_slice);
             }
         }
-        sum += sampler.template blend<Major>(group, taps);
+        sampler.template blend<Major>(group, taps, sums);
     }
-    return sum;
+    return air_sum + total(sums);
 }
 
 /// The trapezoid rule over the trilinear interpolant, in slices. With one node a slice this is Joseph's method. A node
@@ -111,7 +120,7 @@ struct FaceFinder {
 template <int Major, class Sampler>
 RAYDEPTH_SHARED float march_nearest(const SliceRay& ray, const Sampler& sampler) {
     const FaceFinder u_faces(ray.u_slope), v_faces(ray.v_slope);
-    float sum = 0;
+    typename Sampler::Sums sums{};
     for (int group = ray.first_group; group < ray.end_group; ++group) {
         const float group_start = static_cast<float>(group * group_slices) - 0.5F;
         Taps entered, between, left;
@@ -136,10 +145,11 @@ RAYDEPTH_SHARED float march_nearest(const SliceRay& ray, const Sampler& sampler)
             left.v[slice] = v_next;
             left.weight[slice] = length - greater(to_u, to_v);
         }
-        sum += sampler.template pick<Major>(group, entered) + sampler.template pick<Major>(group, between) +
-               sampler.template pick<Major>(group, left);
+        sampler.template pick<Major>(group, entered, sums);
+        sampler.template pick<Major>(group, between, sums);
+        sampler.template pick<Major>(group, left, sums);
     }
-    return sum;
+    return total(sums);
 }
 
 template <int Major, bool Nearest, class Sampler>

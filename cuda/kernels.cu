@@ -17,6 +17,7 @@ __device__ float fetch_3d(cudaTextureObject_t volume, int major, int slice, floa
 /// The Sampler of core/march.hpp, on the texture units.
 template <bool Layered>
 struct Sampler : TextureView {
+    using Sums = std::array<float, 1>;
     static constexpr float filter_quantum = 1.0F / 256;
 
     template <int Major>
@@ -26,19 +27,17 @@ struct Sampler : TextureView {
     }
 
     template <int Major>
-    __device__ float blend(int group, const Taps& taps) const {
-        float sum = 0;
+    __device__ void blend(int group, const Taps& taps, Sums& sums) const {
 #pragma unroll
         for (int tap = 0; tap < group_slices; ++tap) {
             const int slice = group * group_slices + tap;
-            sum += taps.weight[tap] * (Layered ? tex2DLayered<float>(layers[Major], taps.u[tap], taps.v[tap], slice)
+            sums[0] += taps.weight[tap] * (Layered ? tex2DLayered<float>(layers[Major], taps.u[tap], taps.v[tap], slice)
                                                : fetch_3d(filtered, Major, slice, taps.u[tap], taps.v[tap]));
         }
-        return sum;
     }
 
     template <int Major>
-    __device__ float pick(int group, const Taps& taps) const {
+    __device__ void pick(int group, const Taps& taps, Sums& sums) const {
         // All fetches are issued before the first is used, so that their latencies overlap.
         std::array<float, group_slices> voxels{};
 #pragma unroll
@@ -47,10 +46,8 @@ struct Sampler : TextureView {
                 voxels[tap] = fetch_3d(unfiltered, Major, group * group_slices + tap, taps.u[tap], taps.v[tap]);
             }
         }
-        float sum = 0;
 #pragma unroll
-        for (int tap = 0; tap < group_slices; ++tap) sum += taps.weight[tap] * voxels[tap];
-        return sum;
+        for (int tap = 0; tap < group_slices; ++tap) sums[0] += taps.weight[tap] * voxels[tap];
     }
 };
 

@@ -164,14 +164,14 @@ void paint_chest_wall(SlicePainter& painter) {
 
 void paint_organs(SlicePainter& painter) {
     const float z = painter.z_mm();
-    const auto filling = [](float hu) { return Tissue{.hu = hu, .over_to = -100}; };
+    const auto filling = [](float hu) { return Tissue{.hu = hu, .over_from = lung_hu - 20, .over_to = -130}; };
     const Oval cavity = grown(rib_cage(z), -5.5F);
     painter.paint(Oval{{0, cavity.centre.y + 8}, {profile(std::to_array<float>({30, 24, 20, 20, 22, 20, 18}), z), cavity.radii.y - 12}, 0.6F},
                   filling(-40));
     painter.paint(Oval{spine_at(z), {25, 30}}, filling(20));
     // The two domes of the diaphragm, over the liver and over the stomach and spleen.
-    painter.paint(Ellipsoid{{-62, -4, -185}, {98, 122, 118}}, filling(62));
-    painter.paint(Ellipsoid{{70, 0, -198}, {92, 118, 112}}, filling(30));
+    painter.paint(Ellipsoid{{-58, 6, -185}, {86, 98, 118}}, filling(62));
+    painter.paint(Ellipsoid{{62, 8, -198}, {82, 96, 112}}, filling(30));
     painter.paint(Ellipsoid{{62, -22, -118}, {27, 22, 17}, 20}, {.hu = -990, .shell_hu = 40, .shell_mm = 3});
 
     painter.paint(Ellipsoid{{24, -32, -44}, {68, 47, 52}, -32}, {.hu = 70, .shell_hu = -70, .shell_mm = 3});
