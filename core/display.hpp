@@ -25,8 +25,8 @@ struct Display {
     std::string as_options() const;
 };
 
-/// From 0 to a round figure that all but the deepest thousandth of the depths lie under.
-glm::vec2 fitting_window_mm(std::span<const float> depth_mm);
+/// From 0 to a round figure that all but `share_beyond` of the depths lie under.
+glm::vec2 fitting_window_mm(std::span<const float> depth_mm, double share_beyond = 0.001);
 
 /// The largest of 1, 2 and 5 times a power of ten that does not exceed `limit`.
 double round_step_below(double limit);

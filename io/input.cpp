@@ -46,7 +46,7 @@ std::string Input::as_options() const {
 }
 
 SeriesChoiceNeeded::SeriesChoiceNeeded(std::string_view problem, std::vector<SeriesSummary> choices)
-    : Error("{}; choose one:{}", problem, listed(choices)), series(std::move(choices)) {}
+    : ChoiceNeeded("{}; choose one:{}", problem, listed(choices)), series(std::move(choices)) {}
 
 Volume read_volume(const Input& input, Progress& progress) {
     try {

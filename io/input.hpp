@@ -25,17 +25,23 @@ struct SeriesSummary {
     glm::ivec3 size;
 };
 
+/// The input can be opened, but only once the user has said more about it.
+class ChoiceNeeded : public Error {
+public:
+    using Error::Error;
+};
+
 /// The input holds several volumes, and none was chosen.
-class SeriesChoiceNeeded : public Error {
+class SeriesChoiceNeeded : public ChoiceNeeded {
 public:
     SeriesChoiceNeeded(std::string_view problem, std::vector<SeriesSummary> choices);
     std::vector<SeriesSummary> series;
 };
 
 /// Slices are missing, and Input::fill_gaps was not set.
-class MissingSlices : public Error {
+class MissingSlices : public ChoiceNeeded {
 public:
-    using Error::Error;
+    using ChoiceNeeded::ChoiceNeeded;
 };
 
 /// Throws Error, naming the file and the cause, rather than return a volume that may be wrong.

@@ -50,4 +50,32 @@ void OutputFile::commit() {
     if (std::fclose(stream_.release()) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
 }
 
+std::vector<fs::path> write_under_new_name(const std::vector<std::string>& extensions, const std::function<void(const fs::path&)>& write) {
+    std::vector<fs::path> claimed;
+    const auto give_up_claims = [&] {
+        for (const fs::path& path : std::exchange(claimed, {})) fs::remove(path);
+    };
+    for (int number = 1; claimed.size() < extensions.size();) {
+        const fs::path path = fs::current_path() / fmt::format("raydepth-{:04}{}", number, extensions[claimed.size()]);
+        if (Owned<std::FILE, std::fclose>(std::fopen(path.c_str(), "wx"))) {
+            claimed.push_back(path);
+            continue;
+        }
+        const int problem = errno;
+        give_up_claims();
+        if (problem != EEXIST) {
+            throw Error("{}: nothing can be saved there ({}); start raydepth in a folder that you can write to",
+                        path.parent_path().string(), std::generic_category().message(problem));
+        }
+        ++number;
+    }
+    try {
+        for (const fs::path& path : claimed) write(path);
+    } catch (...) {
+        give_up_claims();
+        throw;
+    }
+    return claimed;
+}
+
 } // namespace raydepth::io

@@ -5,8 +5,11 @@
 #include <cstddef>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace raydepth::io {
 
@@ -38,5 +41,10 @@ private:
     std::filesystem::path draft_;
     Owned<std::FILE, std::fclose> stream_;
 };
+
+/// Finds the first of `raydepth-0001`, `raydepth-0002`, ... that is free in the working folder with each of
+/// `extensions`, claims those files so that no other program can take them, and calls `write` for each.
+std::vector<std::filesystem::path> write_under_new_name(const std::vector<std::string>& extensions,
+                                                        const std::function<void(const std::filesystem::path&)>& write);
 
 } // namespace raydepth::io

@@ -4,6 +4,7 @@
 #include "app/cli/report.hpp"
 #include "app/viewer/viewer.hpp"
 #include "io/maps/maps.hpp"
+#include "io/output_file.hpp"
 #include "io/text.hpp"
 
 #include <filesystem>
@@ -15,13 +16,7 @@ namespace fs = std::filesystem;
 
 void save_picture_instead(const Settings& settings, const NoDisplay& problem) {
     tell(fmt::format("{}, so the depth map is saved as a picture instead", problem.what()));
-    const fs::path picture = io::claim_new_name(fs::current_path(), {".png"}).string() + ".png";
-    try {
-        render_to_file(settings, picture, false);
-    } catch (...) {
-        fs::remove(picture);
-        throw;
-    }
+    io::write_under_new_name({".png"}, [&](const fs::path& picture) { render_to_file(settings, picture, false); });
 }
 
 void view(const Settings& settings, const ViewerOptions& options) {

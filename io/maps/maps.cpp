@@ -8,9 +8,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <ranges>
-#include <system_error>
 
 namespace raydepth::io {
 namespace {
@@ -88,28 +86,6 @@ std::vector<fs::path> write_maps(const fs::path& path, const Maps& maps) {
         write_file(paths[view], one);
     });
     return paths;
-}
-
-fs::path claim_new_name(const fs::path& folder, const std::vector<std::string>& extensions) {
-    for (int number = 1;; ++number) {
-        fs::path stem = folder / fmt::format("raydepth-{:04}", number);
-        std::vector<fs::path> claimed;
-        int problem = 0;
-        for (const std::string& extension : extensions) {
-            const fs::path path = stem.string() + extension;
-            if (!Owned<std::FILE, std::fclose>(std::fopen(path.c_str(), "wx"))) {
-                problem = errno;
-                break;
-            }
-            claimed.push_back(path);
-        }
-        if (problem == 0) return stem;
-        for (const fs::path& path : claimed) fs::remove(path);
-        if (problem != EEXIST) {
-            throw Error("{}: nothing can be saved there ({}); start raydepth in a folder that you can write to",
-                        folder.string(), std::generic_category().message(problem));
-        }
-    }
 }
 
 } // namespace raydepth::io

@@ -27,8 +27,4 @@ void check_map_path(const std::filesystem::path& path);
 /// Writes the format that the extension names, and returns the files. Several maps as PNG become numbered files.
 std::vector<std::filesystem::path> write_maps(const std::filesystem::path& path, const Maps& maps);
 
-/// The first of `raydepth-0001`, `raydepth-0002`, ... in `folder` that is free with each of `extensions`. It creates
-/// those files, empty, so that no other program can take the name.
-std::filesystem::path claim_new_name(const std::filesystem::path& folder, const std::vector<std::string>& extensions);
-
 } // namespace raydepth::io

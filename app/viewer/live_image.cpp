@@ -1,0 +1,139 @@
+#include "app/viewer/live_image.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raydepth::app {
+namespace {
+
+/// Casting a draft should take about this long, and a request counts as resting after that long.
+constexpr double draft_ms = 22;
+constexpr double rest_ms = 120;
+/// Until a frame has been timed.
+constexpr double guessed_cpu_ms_per_ray = 4e-4;
+
+} // namespace
+
+void LiveImage::use(std::shared_ptr<const Engine> engine, bool try_interop) {
+    worker_ = {};
+    interop_.reset();
+    engine_ = std::move(engine);
+    why_no_interop_ = try_interop ? "" : "interop is switched off";
+    is_of_this_engine_ = drafted_ = false;
+    ms_per_ray_ = path() == Path::cpu ? guessed_cpu_ms_per_ray : 0;
+}
+
+Path LiveImage::path() const {
+    if (!engine_ || engine_->backend_kind() == BackendKind::cpu) return Path::cpu;
+    return why_no_interop_.empty() ? Path::interop : Path::host_copy;
+}
+
+const char* LiveImage::path_name() const {
+    return std::array{"CUDA-OpenGL interop", "CUDA, copied through the host", "CPU"}.at(static_cast<std::size_t>(path()));
+}
+
+std::string LiveImage::path_reason() const {
+    if (path() == Path::interop) return "the kernel writes straight into the pixel buffer";
+    if (path() == Path::host_copy) return why_no_interop_;
+    return engine_ && !engine_->why_cpu().empty() ? engine_->why_cpu() : "the CPU was asked for";
+}
+
+std::optional<FrameClocks> LiveImage::update(const FrameRequest& wanted, bool continuously) {
+    if (!engine_) return std::nullopt;
+    if (wanted != wanted_) {
+        // A new block shape gives the same picture, so a draft of it would only flicker.
+        if (wanted.shot != wanted_.shot) {
+            drafted_ = false;
+            since_change_ = {};
+        }
+        if (worker_is_slow_) worker_.cancel();
+        wanted_ = wanted;
+    }
+    if (Interop* interop = prepare_interop(wanted.shot.size)) {
+        if (shows(wanted) && !continuously) return std::nullopt;
+        return cast_in_place(*interop);
+    }
+
+    std::optional<FrameClocks> clocks = take_from_worker();
+    if (worker_.active()) return clocks;
+    if (!drafted_) {
+        drafted_ = true;
+        start_worker(draft());
+    } else if ((continuously || !shows(wanted)) && (since_change_.elapsed_ms() >= rest_ms || draft() == wanted)) {
+        start_worker(wanted);
+    }
+    return clocks;
+}
+
+std::optional<double> LiveImage::seconds_until_due(bool continuously) const {
+    if (!engine_ || worker_.active() || (shows(wanted_) && !continuously)) return std::nullopt;
+    return path() == Path::interop ? 0 : std::max(rest_ms - since_change_.elapsed_ms(), 0.0) / 1000;
+}
+
+LiveImage::Interop* LiveImage::prepare_interop(glm::ivec2 size) {
+    if (path() != Path::interop) return nullptr;
+    if (interop_ && interop_->buffer.size() == size) return &*interop_;
+    // A registered buffer cannot be resized: unregister, reallocate, register.
+    interop_.reset();
+    try {
+        renderer::PixelBuffer buffer(size);
+        std::unique_ptr<SharedBuffer> shared = engine_->share(buffer.name());
+        return &interop_.emplace(Interop{std::move(buffer), std::move(shared)});
+    } catch (const GpuError& error) {
+        why_no_interop_ = fmt::format("OpenGL runs on {}, and {}", reinterpret_cast<const char*>(glGetString(GL_RENDERER)), error.what());
+        return nullptr;
+    }
+}
+
+FrameClocks LiveImage::cast_in_place(Interop& interop) {
+    PendingTime kernel = engine_->render(wanted_.shot, wanted_.launch, *interop.shared);
+    renderer::GlMoment upload_start = renderer::GlMoment::after_queued_work();
+    image_.load(interop.buffer);
+    shown_ = wanted_;
+    is_of_this_engine_ = true;
+    return {wanted_.launch, wanted_.shot.size, std::move(kernel), std::move(upload_start), renderer::GlMoment::after_queued_work()};
+}
+
+std::optional<FrameClocks> LiveImage::take_from_worker() {
+    if (!worker_.finished()) return std::nullopt;
+    const HostFrame frame = worker_.take();
+    if (worker_.cancelled()) return std::nullopt;
+    const Shot& shot = frame.request.shot;
+    ms_per_ray_ = frame.kernel_ms / static_cast<double>(shot.pixel_count());
+    renderer::GlMoment upload_start = renderer::GlMoment::now();
+    image_.load(frame.depth_mm, shot.size);
+    shown_ = frame.request;
+    is_of_this_engine_ = true;
+    return FrameClocks{.launch = frame.request.launch,
+                       .size = shot.size,
+                       .kernel = [ms = frame.kernel_ms] { return ms; },
+                       .upload_start = std::move(upload_start),
+                       .upload_end = renderer::GlMoment::now(),
+                       .worker_ms = frame.wall_ms,
+                       .read_back_ms = frame.wall_ms - frame.kernel_ms};
+}
+
+void LiveImage::start_worker(const FrameRequest& request) {
+    // A quick frame is left to finish even when it is out of date, or a steady drag would never show one.
+    worker_is_slow_ = request != draft();
+    worker_ = Job<HostFrame>::start([engine = engine_, request](const std::stop_token& stop) {
+        HostFrame frame{request, std::vector<float>(request.shot.pixel_count())};
+        const Stopwatch watch;
+        frame.kernel_ms = engine->render(request.shot, request.launch, frame.depth_mm, stop);
+        frame.wall_ms = watch.elapsed_ms();
+        return frame;
+    });
+}
+
+FrameRequest LiveImage::draft() const {
+    constexpr double coarsest = 12;
+    FrameRequest request = wanted_;
+    Shot& shot = request.shot;
+    const double full_ms = ms_per_ray_ * static_cast<double>(shot.pixel_count());
+    const int factor = static_cast<int>(std::clamp(std::round(std::sqrt(full_ms / draft_ms)), 1.0, coarsest));
+    shot.size = grid_covering(shot.size, Block(factor));
+    shot.pixel_mm = std::min(shot.pixel_mm * factor, max_pixel_mm);
+    return request;
+}
+
+} // namespace raydepth::app

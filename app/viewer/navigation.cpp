@@ -1,0 +1,35 @@
+#include "app/viewer/navigation.hpp"
+
+#include <glm/common.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace raydepth::app {
+
+void orbit(Shot& shot, glm::vec2 movement) {
+    // The patient turns with the mouse, so the source goes the other way.
+    const double degrees_per_pixel = 240.0 / std::min(shot.size.x, shot.size.y);
+    shot.angles = angles_of(orbited(shot.orientation(), degrees_per_pixel * glm::dvec2(-movement.x, movement.y)), shot.position);
+}
+
+void pan(Shot& shot, glm::vec2 movement) {
+    const Orientation view = shot.orientation();
+    const glm::dvec2 shift_mm = shot.pixel_mm * glm::dvec2(movement);
+    shot.isocenter_mm = glm::clamp(shot.isocenter_mm - shift_mm.x * view.right + shift_mm.y * view.up, -max_distance_mm, max_distance_mm);
+}
+
+void zoom(Shot& shot, float wheel_steps) {
+    shot.pixel_mm = std::clamp(shot.pixel_mm * std::pow(1.12, -wheel_steps), min_pixel_mm, max_pixel_mm);
+}
+
+void adjust_window(Display& display, glm::vec2 movement, glm::ivec2 image_size) {
+    const glm::vec2 share = movement / static_cast<float>(std::min(image_size.x, image_size.y));
+    const glm::vec2 window = display.window();
+    constexpr auto farthest = static_cast<float>(max_distance_mm / 2);
+    const float width = std::clamp((window.y - window.x) * std::exp(2.5F * share.x), 1.0F, farthest);
+    const float level = std::clamp((window.x + window.y) / 2 + 1.5F * width * share.y, 0.0F, farthest);
+    display.window_mm = level + glm::vec2(-width, width) / 2.0F;
+}
+
+} // namespace raydepth::app

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/display.hpp"
+#include "core/shot.hpp"
+
+namespace raydepth::app {
+
+// Movements are in pixels of the image, to the right and down.
+
+void orbit(Shot& shot, glm::vec2 movement);
+/// Moves the isocenter, so that the picture follows the mouse.
+void pan(Shot& shot, glm::vec2 movement);
+void zoom(Shot& shot, float wheel_steps);
+/// Right widens the window, and down moves it deeper.
+void adjust_window(Display& display, glm::vec2 movement, glm::ivec2 image_size);
+
+} // namespace raydepth::app

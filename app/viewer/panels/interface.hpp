@@ -1,0 +1,31 @@
+#pragma once
+
+#include "app/viewer/panels/file_dialog.hpp"
+#include "app/viewer/panels/load_dialog.hpp"
+#include "app/viewer/panels/main_view.hpp"
+#include "app/viewer/state.hpp"
+#include "renderer/presenter.hpp"
+
+namespace raydepth::app {
+
+/// The picture in the middle, a column of panels on each side, a status bar below, and the keys.
+class Interface {
+public:
+    /// Divides the window, sizes the shot to the picture's share, and returns that share.
+    renderer::Viewport lay_out(State& state, glm::ivec2 framebuffer_size);
+    void draw(State& state);
+
+    bool wants_to_quit() const { return wants_to_quit_; }
+
+private:
+    void take_keys(State& state);
+
+    bool panels_hidden_ = false;
+    bool wants_to_quit_ = false;
+    float column_width_ = 0;
+    float bar_height_ = 0;
+    MainView main_view_;
+    FileDialog files_;
+};
+
+} // namespace raydepth::app

@@ -1,0 +1,91 @@
+#include "app/viewer/panels/main_view.hpp"
+
+#include "app/viewer/navigation.hpp"
+#include "app/viewer/panels/widgets.hpp"
+#include "app/viewer/theme.hpp"
+#include "core/annotations.hpp"
+
+#include <glm/common.hpp>
+
+namespace raydepth::app {
+namespace {
+
+/// Pixels of the image to a unit of the interface. It is not 1 on Wayland's HiDPI screens.
+glm::vec2 pixels_per_unit() {
+    return ImGui::GetIO().DisplayFramebufferScale;
+}
+
+void draw_annotations(const State& state) {
+    const glm::vec2 corner = ImGui::GetWindowPos(), per_unit = pixels_per_unit();
+    const Annotations marks = annotate(state.shot, state.settings.display, state.engine->calibration().name(), ImGui::GetStyle().FontScaleDpi * per_unit.x);
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    for (const Annotations::Box& box : marks.boxes) {
+        list.AddRectFilled(corner + box.low / per_unit, corner + box.high / per_unit, ImGui::GetColorU32(box.colour));
+    }
+    for (const Annotations::Label& label : marks.labels) {
+        const float height = label.height / per_unit.y;
+        const glm::vec2 size = ImGui::GetFont()->CalcTextSizeA(height, FLT_MAX, 0, label.text.c_str());
+        const glm::vec2 at = glm::round(corner + label.at / per_unit - label.pivot * size);
+        list.AddText(nullptr, height, at + 1.0F, ImGui::GetColorU32(Annotations::shadow), label.text.c_str());
+        list.AddText(nullptr, height, at, IM_COL32_WHITE, label.text.c_str());
+    }
+}
+
+/// The ray is integrated exactly for this, so the figure is right even over a draft.
+void draw_depth_under_cursor(const State& state) {
+    const glm::vec2 mouse = ImGui::GetMousePos(), corner = ImGui::GetWindowPos();
+    const glm::ivec2 pixel((mouse - corner) * pixels_per_unit());
+    const std::string text = fmt::format("{:.1f} mm", state.engine->probe_mm(state.shot, pixel));
+    const glm::vec2 padding = ImGui::GetStyle().FramePadding, size = glm::vec2(ImGui::CalcTextSize(text.c_str())) + 2.0F * padding;
+    const glm::vec2 at = glm::min(mouse + lines(1), corner + glm::vec2(ImGui::GetWindowSize()) - size);
+    ImDrawList& list = *ImGui::GetForegroundDrawList();
+    list.AddRectFilled(at, at + size, IM_COL32(0, 0, 0, 190), ImGui::GetStyle().FrameRounding);
+    list.AddText(at + padding, IM_COL32_WHITE, text.c_str());
+}
+
+void draw_progress(Loader& loader) {
+    const glm::vec2 size(lines(20), 0);
+    ImGui::SetNextWindowPos(glm::vec2(ImGui::GetWindowPos()) + glm::vec2(ImGui::GetWindowSize()) / 2.0F, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize(size);
+    ImGui::Begin("Loading", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+    paragraph(loader.progress().stage());
+    // A negative fraction is ImGui's bar for a step of unknown length.
+    const float fraction = loader.progress().fraction();
+    ImGui::ProgressBar(fraction > 0 ? fraction : -static_cast<float>(ImGui::GetTime()), {-1, lines(0.4F)}, "");
+    if (ImGui::Button("Cancel")) loader.cancel();
+    ImGui::End();
+}
+
+} // namespace
+
+void MainView::draw(State& state) {
+    if (state.loader.is_busy()) draw_progress(state.loader);
+    if (!state.engine) {
+        if (!state.loader.is_busy()) paragraph("Drop a CT here, or press O to open one.", theme::dim);
+        return;
+    }
+    ImGui::SetCursorPos({0, 0});
+    ImGui::InvisibleButton("picture", ImGui::GetWindowSize(), ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle | ImGuiButtonFlags_MouseButtonRight);
+    take_mouse(state);
+    draw_annotations(state);
+    if (ImGui::IsItemHovered() && gesture_ == Gesture::none) draw_depth_under_cursor(state);
+}
+
+void MainView::take_mouse(State& state) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (ImGui::IsItemHovered() && io.MouseWheel != 0) zoom(state.shot, io.MouseWheel);
+
+    // The gesture is the previous frame's, so that a move counts in the frame of the release and not of the press.
+    if (const glm::vec2 movement = glm::vec2(io.MouseDelta) * pixels_per_unit(); movement != glm::vec2(0)) {
+        if (gesture_ == Gesture::orbit) orbit(state.shot, movement);
+        if (gesture_ == Gesture::pan) pan(state.shot, movement);
+        if (gesture_ == Gesture::window) adjust_window(state.settings.display, movement, state.shot.size);
+    }
+    if (!ImGui::IsItemActive()) gesture_ = Gesture::none;
+    if (ImGui::IsItemActivated()) {
+        gesture_ = io.KeyShift || ImGui::IsMouseDown(ImGuiMouseButton_Middle) ? Gesture::pan : Gesture::orbit;
+        if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) gesture_ = Gesture::window;
+    }
+}
+
+} // namespace raydepth::app

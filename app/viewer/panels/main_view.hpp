@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/viewer/state.hpp"
+
+namespace raydepth::app {
+
+/// What lies over the picture: the mouse's gestures, the annotations, the depth under the cursor and a load's progress.
+class MainView {
+public:
+    void draw(State& state);
+
+private:
+    enum class Gesture : std::uint8_t { none, orbit, pan, window };
+
+    void take_mouse(State& state);
+
+    Gesture gesture_ = Gesture::none;
+};
+
+} // namespace raydepth::app

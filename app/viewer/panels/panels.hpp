@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/viewer/panels/file_dialog.hpp"
+#include "app/viewer/state.hpp"
+
+namespace raydepth::app {
+
+// Each draws into the current ImGui window. All but the first two need an open volume.
+
+void draw_volume_panel(State& state, FileDialog& files);
+void draw_status_bar(const State& state);
+void draw_beam_panel(State& state);
+void draw_display_panel(State& state);
+void draw_launch_panel(State& state);
+
+/// Halves or doubles each side of the block, for a step of -1 or 1.
+void step_block(State& state, glm::ivec2 steps);
+void toggle_contours(Display& display);
+
+void ask_for_volume(State& state, FileDialog& files);
+
+} // namespace raydepth::app

@@ -1,0 +1,83 @@
+#include "app/viewer/panels/widgets.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raydepth::app {
+namespace {
+
+void name_column(const char* name, std::string_view help) {
+    ImGui::TextDisabled("%s", name);
+    if (!help.empty()) tooltip(help);
+    ImGui::SameLine(lines(6.9F));
+}
+
+} // namespace
+
+void paragraph(std::string_view text) {
+    ImGui::PushTextWrapPos(0);
+    ImGui::TextUnformatted(text.data(), text.data() + text.size());
+    ImGui::PopTextWrapPos();
+}
+
+void paragraph(std::string_view text, const glm::vec4& colour) {
+    ImGui::PushStyleColor(ImGuiCol_Text, colour);
+    paragraph(text);
+    ImGui::PopStyleColor();
+}
+
+void tooltip(std::string_view text) {
+    if (ImGui::IsAnyItemActive() || !ImGui::BeginItemTooltip()) return;
+    ImGui::PushTextWrapPos(lines(22));
+    ImGui::TextUnformatted(text.data(), text.data() + text.size());
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+}
+
+void row(const char* name, std::string_view help) {
+    ImGui::AlignTextToFramePadding();
+    name_column(name, help);
+    ImGui::SetNextItemWidth(-1);
+}
+
+void fact(const char* name, std::string_view value, std::string_view help) {
+    name_column(name, help);
+    paragraph(value);
+}
+
+float share_of_line(int count) {
+    const auto items = static_cast<float>(count);
+    return (ImGui::GetContentRegionAvail().x - (items - 1) * ImGui::GetStyle().ItemSpacing.x) / items;
+}
+
+bool drag_number(const char* id, double& value, double speed, double lowest, double highest, const char* format) {
+    double edited = value;
+    const bool changed = ImGui::DragScalar(id, ImGuiDataType_Double, &edited, static_cast<float>(speed), nullptr, nullptr, format);
+    if (!changed || !std::isfinite(edited)) return false;
+    value = std::clamp(edited, lowest, highest);
+    return true;
+}
+
+bool text_choice(int id, std::string_view text) {
+    ImGui::PushID(id);
+    const glm::vec2 at = ImGui::GetCursorScreenPos();
+    const bool clicked = ImGui::Selectable("##choice", false, ImGuiSelectableFlags_NoAutoClosePopups);
+    ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(ImGuiCol_Text), text.data(), text.data() + text.size());
+    ImGui::PopID();
+    return clicked;
+}
+
+bool dismiss_button(const char* label) {
+    return ImGui::Button(label) || ImGui::IsKeyPressed(ImGuiKey_Escape, false);
+}
+
+bool begin_dialog(const char* title, float width_lines) {
+    if (!ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
+    const glm::vec2 room = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos(room / 2.0F, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({std::min(lines(width_lines), room.x), 0});
+    ImGui::SetNextWindowSizeConstraints({0, 0}, room);
+    return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+}
+
+} // namespace raydepth::app

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/viewer/job.hpp"
+#include "app/viewer/state.hpp"
+
+#include <filesystem>
+
+namespace raydepth::app {
+
+/// Saves the picture and its float map under new names, in the background.
+class Screenshots {
+public:
+    /// A request waits until the screen shows a full-quality frame, and saves that very frame.
+    void take_if_wanted(State& state);
+    /// Says how the last one went, once it is known.
+    void report(State& state);
+
+private:
+    Job<std::vector<std::filesystem::path>> saving_;
+};
+
+/// Saves what has been drawn of the whole window. Call it before the swap.
+void save_window(const std::filesystem::path& path, glm::ivec2 size);
+
+} // namespace raydepth::app

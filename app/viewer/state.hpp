@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/settings.hpp"
+#include "app/viewer/frame_log.hpp"
+#include "app/viewer/live_image.hpp"
+#include "app/viewer/loader.hpp"
+
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace raydepth::app {
+
+/// All that the viewer shows and its panels edit.
+struct State {
+    /// The input and calibration that are open, the display, and the view that a reset returns to.
+    Settings settings;
+    std::shared_ptr<const Engine> engine; ///< Null until the first volume has loaded.
+    Shot shot;
+    Launch launch{};       ///< Always legal.
+    Block typed_block{0};  ///< What the launch panel shows, which may not be.
+    bool continuous = false;
+    bool try_interop = true;
+    bool wants_screenshot = false;
+
+    Loader loader;
+    std::optional<LoadResult> failed_load; ///< Until the user has answered it.
+    LiveImage live;
+    FrameLog log;
+    std::string message;
+    bool message_is_error = false;
+
+    FrameRequest request() const { return {shot, launch}; }
+    /// The last part of the input's path.
+    std::string input_name() const;
+
+    void open(const io::Input& input);
+    void calibrate(const std::string& calibration);
+    void carry_on_without_gpu(const std::string& why);
+    void adopt(LoadResult result);
+    void restart_frames();
+
+    /// Takes the block up if the device can launch it.
+    void type_block(Block block);
+    /// Keeps the field of view across the shorter side.
+    void resize(glm::ivec2 size);
+    void look_from(Side side);
+    void reset_view();
+    void fit_window();
+    void say(std::string text, bool is_error = false);
+};
+
+} // namespace raydepth::app

@@ -1,0 +1,127 @@
+#include "app/viewer/viewer.hpp"
+
+#include "app/viewer/panels/interface.hpp"
+#include "app/viewer/screenshots.hpp"
+#include "app/viewer/state.hpp"
+#include "app/viewer/window.hpp"
+#include "io/text.hpp"
+#include "renderer/presenter.hpp"
+
+#include <algorithm>
+
+namespace raydepth::app {
+namespace {
+
+class Viewer {
+public:
+    Viewer(const Settings& settings, const ViewerOptions& options)
+        : options_(options), window_(options.window_size), state_{.settings = settings, .try_interop = options.interop} {
+        if (settings.machine.backend != BackendKind::cpu) state_.settings.machine.cuda_device = display_gpu().value_or(0);
+        state_.open(settings.input);
+    }
+
+    void run() {
+        while (!window_.should_close() && !done_) {
+            window_.wait(longest_sleep_s());
+            if (window_.is_visible()) frame();
+        }
+    }
+
+private:
+    /// Empty when nothing is going on, so that an idle window costs nothing.
+    std::optional<double> longest_sleep_s() const {
+        constexpr double progress_bar_s = 0.05, timers_s = 0.02;
+        std::optional<double> sleep_s = state_.live.seconds_until_due(state_.continuous);
+        if (state_.loader.is_busy()) sleep_s = std::min(sleep_s.value_or(progress_bar_s), progress_bar_s);
+        if (state_.log.is_waiting()) sleep_s = std::min(sleep_s.value_or(timers_s), timers_s);
+        return sleep_s;
+    }
+
+    void frame() {
+        renderer::GlMoment start = renderer::GlMoment::now();
+        take_drops();
+        window_.begin_frame();
+        const renderer::Viewport viewport = interface_.lay_out(state_, window_.framebuffer_size());
+        take_load();
+        surviving_the_gpu([&] { state_.log.collect(); });
+        screenshots_.report(state_);
+        interface_.draw(state_);
+
+        std::optional<FrameClocks> clocks;
+        surviving_the_gpu([&] { clocks = state_.live.update(state_.request(), state_.continuous); });
+        screenshots_.take_if_wanted(state_);
+        draw_picture(viewport);
+        Window::draw_interface();
+        if (clocks) state_.log.add(std::move(*clocks), std::move(start), renderer::GlMoment::after_queued_work());
+
+        // By the time that the frame's clocks have been read, the panels show its times.
+        if (!options_.screenshot.empty() && !clocks && state_.live.shows(state_.request()) && !state_.log.is_waiting()) {
+            save_window(options_.screenshot, window_.framebuffer_size());
+            done_ = true;
+        }
+        window_.swap();
+        window_.set_title(state_.engine ? state_.input_name() + " - raydepth" : "raydepth");
+        done_ = done_ || interface_.wants_to_quit();
+    }
+
+    void take_drops() {
+        const std::vector<std::string> dropped = window_.take_dropped();
+        if (dropped.empty()) return;
+        // Any one slice stands for its series.
+        const std::string& path = dropped.front();
+        const bool is_table = std::ranges::any_of(std::array{".csv", ".tsv", ".txt", ".hlut"}, [&](const char* ending) { return io::has_extension(path, ending); });
+        if (is_table && state_.engine) {
+            state_.calibrate(path);
+        } else {
+            state_.open({path});
+        }
+    }
+
+    void take_load() {
+        std::optional<LoadResult> result = state_.loader.poll();
+        if (!result) return;
+        if (result->engine) {
+            state_.adopt(std::move(*result));
+            return;
+        }
+        // An input that the command line got wrong is the command line's to report.
+        const bool is_first_try = !state_.engine && !std::exchange(has_asked_, true);
+        if (!options_.screenshot.empty() || (is_first_try && !has_remedy(*result))) std::rethrow_exception(result->failure);
+        state_.failed_load = std::move(result);
+    }
+
+    template <class Action>
+    void surviving_the_gpu(Action action) {
+        try {
+            action();
+        } catch (const GpuError& error) {
+            if (state_.settings.machine.backend == BackendKind::cuda) throw;
+            state_.carry_on_without_gpu(error.what());
+        }
+    }
+
+    void draw_picture(const renderer::Viewport& viewport) {
+        renderer::clear_window(window_.framebuffer_size());
+        const std::optional<FrameRequest>& shown = state_.live.shown();
+        if (!shown) return;
+        const auto field_mm = [](const Shot& shot) { return glm::dvec2(shot.size) * shot.pixel_mm; };
+        presenter_.draw(state_.live.image(), field_mm(state_.shot) / field_mm(shown->shot), viewport, state_.settings.display);
+    }
+
+    ViewerOptions options_;
+    Window window_; // First, so that its OpenGL context outlives everything below.
+    renderer::Presenter presenter_;
+    State state_;
+    Interface interface_;
+    Screenshots screenshots_;
+    bool has_asked_ = false;
+    bool done_ = false;
+};
+
+} // namespace
+
+void run_viewer(const Settings& settings, const ViewerOptions& options) {
+    Viewer(settings, options).run();
+}
+
+} // namespace raydepth::app

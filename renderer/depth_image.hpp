@@ -1,0 +1,42 @@
+#pragma once
+
+#include "renderer/gl_object.hpp"
+
+#include <glm/vec2.hpp>
+
+#include <span>
+#include <vector>
+
+namespace raydepth::renderer {
+
+/// Room for a depth map in OpenGL's memory, for CUDA to write.
+class PixelBuffer {
+public:
+    explicit PixelBuffer(glm::ivec2 size);
+
+    GLuint name() const { return buffer_.get(); }
+    glm::ivec2 size() const { return size_; }
+
+private:
+    GlObject buffer_ = generate<glGenBuffers, glDeleteBuffers>();
+    glm::ivec2 size_;
+};
+
+/// The depth map on screen, as a float texture.
+class DepthImage {
+public:
+    /// Copies within the GPU.
+    void load(const PixelBuffer& buffer);
+    void load(std::span<const float> depth_mm, glm::ivec2 size);
+
+    std::vector<float> read_back() const;
+    GLuint texture() const { return texture_.get(); }
+
+private:
+    void fill(const float* pixels, glm::ivec2 size);
+
+    GlObject texture_ = make_texture();
+    glm::ivec2 size_{0};
+};
+
+} // namespace raydepth::renderer
