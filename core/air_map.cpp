@@ -14,7 +14,7 @@ constexpr int side = air_cell_voxels;
 constexpr int cubes_per_group = group_slices / side;
 
 /// No voxel of air is denser than this.
-const float densest_air = getenv("AIRMAX") ? atof(getenv("AIRMAX")) : 0.05F;
+constexpr float densest_air = 0.05F;
 /// Nor do its cubes' means differ by more. Foam is as light as noisy air, but has edges that a mean would blur.
 const float air_unevenness = getenv("AIRRANGE") ? atof(getenv("AIRRANGE")) : 0.005F;
 

@@ -7,8 +7,8 @@
 namespace raydepth {
 
 double idle_share(glm::ivec2 image, Block block) {
-    const glm::dvec2 used = glm::dvec2(image) / glm::dvec2(grid_covering(image, block) * block);
-    return 1 - used.x * used.y;
+    const glm::dvec2 launched = grid_covering(image, block) * block;
+    return 1 - static_cast<double>(image.x) * image.y / (launched.x * launched.y);
 }
 
 std::optional<std::string> why_illegal(Block block, glm::ivec2 image, const BlockLimits& limits) {

@@ -38,12 +38,14 @@ RAYDEPTH_SHARED float tent_area(float x) {
 }
 
 /// How many samples a slice keeps the ray inside the accuracy contract. One is exact for a ray along the axis; the
-/// error grows with slope and step length, and falls with the square of this number. Thin-slice CT gets 1.
+/// error grows with slope and step length. Most rays through thin-slice CT get 1.
 RAYDEPTH_SHARED int samples_per_slice(const SliceRay& ray) {
     constexpr float harmless_drift_mm = 1.5F;
     constexpr float most = 32;
-    const float drift_mm = ray.step_mm * greater(std::abs(ray.u_slope), std::abs(ray.v_slope));
-    return static_cast<int>(clamped(std::ceil(drift_mm / harmless_drift_mm), 1, most));
+    const float slope = greater(std::abs(ray.u_slope), std::abs(ray.v_slope));
+    // Along a diagonal of the grid every slice is met at the same phase, so errors add up instead of cancelling.
+    const float fewest = slope > 0.95F ? 2 : 1;
+    return static_cast<int>(clamped(std::ceil(ray.step_mm * slope / harmless_drift_mm), fewest, most));
 }
 
 /// The sum over slices k of slice k's bilinear value where the ray is at t = k + shift. The samples belong to a

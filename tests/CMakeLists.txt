@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+find_package(PNG REQUIRED)
+include(GoogleTest)
+
+add_executable(raydepth_tests
+  support/needs.cpp support/process.cpp support/saved.cpp support/volumes.cpp
+  analytic_test.cpp cli_test.cpp geometry_test.cpp phantom_test.cpp property_test.cpp real_ct_test.cpp)
+target_link_libraries(raydepth_tests PRIVATE raydepth_engine GTest::gmock_main PNG::PNG)
+target_compile_definitions(raydepth_tests PRIVATE RAYDEPTH_DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+add_dependencies(raydepth_tests raydepth)
+if(RAYDEPTH_WINDOW)
+  target_sources(raydepth_tests PRIVATE support/driven_window.cpp window_test.cpp)
+endif()
+gtest_discover_tests(raydepth_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

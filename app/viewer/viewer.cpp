@@ -17,6 +17,8 @@ public:
     Viewer(const Settings& settings, const ViewerOptions& options)
         : options_(options), window_(options.window_size), state_{.settings = settings, .try_interop = options.interop} {
         if (settings.machine.backend != BackendKind::cpu) state_.settings.machine.cuda_device = display_gpu().value_or(0);
+        // Wherever the mouse happens to rest, it should leave no mark on an unattended screenshot.
+        if (!options.screenshot.empty()) ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;
         state_.open(settings.input);
     }
 
@@ -60,7 +62,7 @@ private:
             done_ = true;
         }
         window_.swap();
-        window_.set_title(state_.engine ? state_.input_name() + " - raydepth" : "raydepth");
+        window_.set_title(interface_.title(state_));
         done_ = done_ || interface_.wants_to_quit();
     }
 

@@ -70,6 +70,13 @@ void Interface::draw(State& state) {
     }
 }
 
+std::string Interface::title(const State& state) const {
+    // A task bar should show that a slow load has stopped for an answer.
+    if (state.failed_load) return has_remedy(*state.failed_load) ? "A question - raydepth" : "A file could not be opened - raydepth";
+    if (files_.is_open() && ImGui::GetIO().WantTextInput) return "Open - raydepth";
+    return state.engine ? state.input_name() + " - raydepth" : "raydepth";
+}
+
 void Interface::take_keys(State& state) {
     const ImGuiIO& io = ImGui::GetIO();
     const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); };

@@ -15,6 +15,7 @@ public:
     renderer::Viewport lay_out(State& state, glm::ivec2 framebuffer_size);
     void draw(State& state);
 
+    std::string title(const State& state) const;
     bool wants_to_quit() const { return wants_to_quit_; }
 
 private:

@@ -1,0 +1,181 @@
+// The real window on a real X server.
+
+#include "tests/support/driven_window.hpp"
+#include "tests/support/needs.hpp"
+#include "tests/support/volumes.hpp"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include <thread>
+
+namespace raydepth::test {
+namespace {
+
+using testing::EndsWith;
+using testing::HasSubstr;
+
+constexpr const char* small_chest = "phantom:128x128x96";
+// In a window of 1280x720.
+constexpr glm::ivec2 centre(640, 360), picture_corner(293, 0), picture_size(694, 691);
+constexpr glm::ivec2 gantry_field(190, 236), stop_box(114, 404), double_block_x(1236, 75);
+
+Engine reference_for(const std::string& input) {
+    return {std::make_shared<const Volume>(open(io::Input{input})), Calibration::standard(), {BackendKind::cpu}};
+}
+
+class Window : public testing::Test {
+protected:
+    void SetUp() override {
+        RAYDEPTH_NEED("window", Screen::can_start(), "Xvfb and xdotool");
+        screen_ = std::make_unique<Screen>();
+    }
+
+    const Screen& screen() const { return *screen_; }
+
+    DrivenWindow& start(const std::string& input, const Words& options = {}) {
+        window_ = std::make_unique<DrivenWindow>(screen(), joined({input, "--size", "1280x720"}, options));
+        window_->wait_for(std::filesystem::path(input).filename().string() + " - raydepth");
+        return *window_;
+    }
+
+    /// The main job: drag, change the block, take a screenshot, and check what it holds.
+    void orbit_tune_and_save(const std::string& input, const Words& options, const std::string& path) {
+        DrivenWindow& window = start(input, joined({"--block", "8x8"}, options));
+        window.drag(centre, centre + glm::ivec2(-120, 48));
+        window.click(double_block_x);
+        window.keys({"Right", "Down"});
+        const SavedMap map = window.screenshot();
+
+        const Shot shot = map.shot();
+        EXPECT_EQ(shot.size, picture_size);
+        const double degrees_per_pixel = 240.0 / picture_size.y;
+        EXPECT_LT(glm::distance(shot.orientation().up, anatomical(120 * degrees_per_pixel, 48 * degrees_per_pixel).up), 1e-5);
+        EXPECT_THAT(map.field("raydepth_backend"), EndsWith("block 32x4; " + path));
+        const Engine reference = reference_for(input);
+        expect_contract(reference, shot, map.depth_mm);
+        EXPECT_EQ(read_png(window.last_picture()).size, picture_size);
+
+        window.keys({"h"});
+        for (const glm::ivec2 size : {glm::ivec2(1919, 1079 + 29), {524, 340 + 29}, {1, 1}}) {
+            window.resize(size);
+            const SavedMap resized = window.screenshot();
+            EXPECT_EQ(resized.shot().size, glm::max(size - glm::ivec2(0, 29), 1));
+            expect_contract(reference, resized.shot(), resized.depth_mm);
+        }
+        EXPECT_EQ(window.quit().status, 0);
+    }
+
+private:
+    std::unique_ptr<Screen> screen_;
+    std::unique_ptr<DrivenWindow> window_;
+};
+
+TEST_F(Window, OrbitTuneAndSaveOnTheCpu) {
+    orbit_tune_and_save(small_chest, {"--backend", "cpu"}, "CPU");
+}
+
+TEST_F(Window, OrbitTuneAndSaveWithCudaThroughTheHost) {
+    RAYDEPTH_NEED_GPU();
+    orbit_tune_and_save(small_chest, {"--no-interop"}, "CUDA, copied through the host");
+}
+
+TEST_F(Window, OrbitTuneAndSaveTheThoraxWithCudaInterop) {
+    RAYDEPTH_NEED_GPU();
+    RAYDEPTH_NEED("gpu", std::getenv("RAYDEPTH_TEST_DISPLAY") != nullptr, "RAYDEPTH_TEST_DISPLAY, an X display on the GPU");
+    RAYDEPTH_NEED_DATA("thorax");
+    orbit_tune_and_save(real_data("thorax"), {}, "CUDA-OpenGL interop");
+}
+
+TEST_F(Window, AnIllegalBlockIsNotLaunched) {
+    DrivenWindow& window = start(small_chest, {"--block", "32x32"});
+    window.keys({"Right"});
+    EXPECT_THAT(window.screenshot().field("raydepth_backend"), HasSubstr("block 32x32"));
+    window.keys({"Down"});
+    EXPECT_THAT(window.screenshot().field("raydepth_backend"), HasSubstr("block 64x16"));
+}
+
+TEST_F(Window, MouseKeysAndFieldsSteerTheBeam) {
+    DrivenWindow& window = start(small_chest, {"--pixel", "1", "--window", "0,300"});
+    const SavedMap first = window.screenshot();
+
+    window.drag(centre, centre + glm::ivec2(40, 0), 2);
+    window.hold("shift", [&] { window.drag(centre, centre + glm::ivec2(0, 24)); });
+    window.click(centre, 4);
+    const Shot moved = window.screenshot().shot();
+    EXPECT_LT(glm::distance(moved.isocenter_mm, {-40, 0, 24}), 1e-6);
+    EXPECT_NEAR(moved.pixel_mm, 1 / 1.12, 1e-6);
+
+    for (int side = 0; side < 6; ++side) {
+        window.keys({std::to_string(side + 1)});
+        EXPECT_EQ(window.screenshot().shot().angles, angles_of(anatomical(static_cast<Side>(side)), PatientPosition::hfs));
+    }
+
+    window.keys({"r"});
+    window.drag(centre, centre + glm::ivec2(60, 60), 3);
+    EXPECT_EQ(window.screenshot().depth_mm, first.depth_mm);
+    EXPECT_THAT(read_file(window.folder / "raydepth-0001.png"), HasSubstr("--window 0,300"));
+    EXPECT_THAT(read_file(window.last_picture()), testing::Not(HasSubstr("--window 0,300")));
+
+    window.click(gantry_field);
+    window.enter("123.5");
+    window.click(stop_box);
+    const SavedMap typed = window.screenshot();
+    EXPECT_EQ(typed.shot().angles.gantry_deg, 123.5);
+    EXPECT_EQ(typed.shot().stop_mm, 0);
+    expect_contract(reference_for(small_chest), typed.shot(), typed.depth_mm);
+}
+
+TEST_F(Window, AFailedLoadKeepsTheVolumeAndTheNextReplacesIt) {
+    DrivenWindow& window = start(small_chest);
+    const SavedMap before = window.screenshot();
+    write_file(window.folder / "broken.nii", "not a volume");
+    window.open_by_dialog("broken.nii");
+    window.wait_for("could not be opened");
+    window.keys({"Escape"});
+    window.wait_for(std::string("^") + small_chest + " - raydepth");
+    EXPECT_EQ(window.screenshot().depth_mm, before.depth_mm);
+
+    window.open_by_dialog("phantom:50x60x70");
+    window.wait_for("phantom:50x60x70 - raydepth");
+    const SavedMap after = window.screenshot();
+    expect_contract(reference_for("phantom:50x60x70"), after.shot(), after.depth_mm);
+}
+
+TEST_F(Window, SleepsWhenIdleAndWorksWhenToldTo) {
+    DrivenWindow& window = start(small_chest);
+    window.screenshot();
+    const auto ticks_in_a_second = [&] {
+        const long before = window.cpu_ticks();
+        std::this_thread::sleep_for(std::chrono::seconds(1));
+        return window.cpu_ticks() - before;
+    };
+    int busy_seconds = 0;
+    while (busy_seconds < 20 && ticks_in_a_second() > 0) ++busy_seconds;
+    EXPECT_LT(busy_seconds, 20);
+    window.keys({"space"});
+    ticks_in_a_second();
+    EXPECT_GT(ticks_in_a_second(), 0);
+}
+
+TEST_F(Window, ScreenshotOptionShowsTheSamePictureAsRender) {
+    const Scratch folder;
+    const Words options{small_chest, "--gantry", "40", "--pixel", "0.7", "--window", "0,300", "--contours", "50", "--no-annotations"};
+    const Finished viewer = run(screen().running(joined({program_folder() / "raydepth", "--size", "1280x720", "--screenshot", "window.png"}, options)), folder.path());
+    ASSERT_EQ(viewer.status, 0) << viewer.err;
+    ASSERT_EQ(run_raydepth(joined({"render", "--size", "694x691", "-o", "map.png"}, options), folder).status, 0);
+
+    io::Picture window = read_png(folder / "window.png"), map = read_png(folder / "map.png");
+    ASSERT_EQ(window.size, glm::ivec2(1280, 720));
+    int different = 0;
+    for (int y = 0; y < picture_size.y; ++y) {
+        for (int x = 0; x < picture_size.x; ++x) {
+            const glm::ivec3 gap = glm::abs(glm::ivec3(window.at(picture_corner.x + x, y)) - glm::ivec3(map.at(x, y)));
+            different += static_cast<int>(std::max({gap.x, gap.y, gap.z}) > 1);
+        }
+    }
+    EXPECT_EQ(different, 0);
+}
+
+} // namespace
+} // namespace raydepth::test
