@@ -9,7 +9,8 @@ namespace {
 using namespace raydepth;
 
 int run(int argc, char** argv) {
-    CLI::App app("Radiological depth, in mm of water, along rays through a CT. With no command it opens the viewer.", "raydepth");
+    CLI::App app("Radiological depth, in mm of water, along rays through a CT. With no command it opens the viewer.",
+                 "raydepth");
     app.set_version_flag("--version", "raydepth " RAYDEPTH_VERSION);
     app.require_subcommand(0, 1);
     app::add_view(app);

@@ -25,8 +25,9 @@ void measure(const Engine& engine, Interpolation interpolation, const Launch& la
     }
     std::ranges::sort(times_ms);
     const auto time_at = [&](std::size_t percent) { return times_ms[times_ms.size() * percent / 100]; };
-    fmt::print("{:<8} {:<28} {:8.3f} {:8.3f} {:8.3f}   {:7.4f} {:7.4f} {:7.4f}\n", name_of(interpolation), engine.describe(launch),
-               time_at(50), time_at(10), time_at(90), errors.mean_mm(), errors.quantile_mm(0.99), errors.quantile_mm(0.999));
+    fmt::print("{:<8} {:<28} {:8.3f} {:8.3f} {:8.3f}   {:7.4f} {:7.4f} {:7.4f}\n", name_of(interpolation),
+               engine.describe(launch), time_at(50), time_at(10), time_at(90), errors.mean_mm(),
+               errors.quantile_mm(0.99), errors.quantile_mm(0.999));
 }
 
 void run(const std::vector<std::string>& arguments) {
@@ -44,17 +45,16 @@ void run(const std::vector<std::string>& arguments) {
     fmt::print("{} on {}\n{:<38}{:>8} {:>8} {:>8}   {:>7} {:>7} {:>7}\n", arguments[0], engine.backend().device_name(),
                "ms a view, then error in mm:", "median", "10%", "90%", "mean", "99%", "99.9%");
     for (const Block block : blocks) {
-        measure(engine, Interpolation::linear, {block});
-        if (engine.backend().has_layers()) measure(engine, Interpolation::linear, {block, Layout::lean});
-        measure(engine, Interpolation::nearest, {block});
+        for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
+            measure(engine, interpolation, {block});
+            if (engine.backend().has_layers()) measure(engine, interpolation, {block, Layout::lean});
+        }
     }
 }
 
 } // namespace
 
-int main(int argc, char** argv) try {
-    run({argv + 1, argv + argc});
-} catch (const std::exception& error) {
+int main(int argc, char** argv) try { run({argv + 1, argv + argc}); } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;
 }

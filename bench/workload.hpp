@@ -34,7 +34,8 @@ inline std::vector<Shot> orbit_workload(const Volume& volume, glm::ivec2 size, I
 /// The absolute errors of rays deeper than 10 mm, which is what the accuracy contract counts.
 class Errors {
 public:
-    /// Compares `samples` pixels of the map, drawn at random, with the float64 reference; all of them if it has no more.
+    /// Compares `samples` pixels of the map, drawn at random, with the float64 reference; all of them if it has no
+    /// more.
     void add(const Engine& engine, const Shot& shot, std::span<const float> depth_mm, std::size_t samples) {
         std::vector<std::size_t> pixels(std::min(samples, depth_mm.size()));
         std::iota(pixels.begin(), pixels.end(), 0);
@@ -52,7 +53,9 @@ public:
 
     std::size_t count() const { return errors_mm_.size(); }
     double mean_mm() const { return std::reduce(errors_mm_.begin(), errors_mm_.end()) / static_cast<double>(count()); }
-    double quantile_mm(double share) const { return errors_mm_.at(static_cast<std::size_t>(share * static_cast<double>(count()))); }
+    double quantile_mm(double share) const {
+        return errors_mm_.at(static_cast<std::size_t>(share * static_cast<double>(count())));
+    }
 
 private:
     std::mt19937_64 random_{1};

@@ -16,7 +16,7 @@ constexpr int cubes_per_group = group_slices / side;
 /// No voxel of air is denser than this.
 constexpr float densest_air = 0.05F;
 /// Nor do its cubes' means differ by more. Foam is as light as noisy air, but has edges that a mean would blur.
-const float air_unevenness = getenv("AIRRANGE") ? atof(getenv("AIRRANGE")) : 0.005F;
+constexpr float air_unevenness = 0.005F;
 
 /// The mean level of each cube of voxels, or infinity for one that holds more than air.
 struct Cubes {
@@ -60,7 +60,8 @@ AirMap map_axis(const Cubes& cubes, const DensityGrid& density, int major) {
     const glm::ivec3 cube_counts = cubes.grid.size;
     const std::array<std::ptrdiff_t, 3> strides{1, cube_counts.x, std::ptrdiff_t{cube_counts.x} * cube_counts.y};
     const float tolerance = air_unevenness / density.full_scale() * DensityGrid::top_level;
-    const Grid cells{.size = {std::max(cube_counts[u], 1), std::max(cube_counts[v], 1), groups_covering(density.size()[major])}};
+    const Grid cells{
+        .size = {std::max(cube_counts[u], 1), std::max(cube_counts[v], 1), groups_covering(density.size()[major])}};
     AirMap map{.size = cells.size, .sums = std::vector<float>(cells.voxel_count())};
 
     // From the middle of a group a ray drifts 3.5 voxels at most, and its filter reaches half a voxel further: into

@@ -78,7 +78,8 @@ void add_letters(Sheet& sheet, const Orientation& view) {
 
 void add_caption(Sheet& sheet, const Shot& shot, const std::string& calibration) {
     if (sheet.size.x < 400) return;
-    std::vector<std::string> lines{fmt::format("G {:.1f}°  T {:.1f}°  C {:.1f}°", shot.angles.gantry_deg, shot.angles.couch_deg, shot.angles.collimator_deg),
+    std::vector<std::string> lines{fmt::format("G {:.1f}°  T {:.1f}°  C {:.1f}°", shot.angles.gantry_deg,
+                                               shot.angles.couch_deg, shot.angles.collimator_deg),
                                    fmt::format("{}, {}", name_of(shot.position), calibration)};
     if (shot.stop_mm) lines.push_back(fmt::format("Stop plane at {:+g} mm", *shot.stop_mm));
     glm::vec2 at(margin, margin - 2);

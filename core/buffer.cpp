@@ -28,8 +28,9 @@ std::size_t available_bytes() {
 
 void require_memory(std::size_t bytes) {
     if (bytes > 16 * huge_page_bytes && bytes > available_bytes()) {
-        throw Error("this needs another {:.1f} GB of memory and {:.1f} GB is free; close other programs, or ask for less",
-                    static_cast<double>(bytes) / 1e9, static_cast<double>(available_bytes()) / 1e9);
+        throw Error(
+            "this needs another {:.1f} GB of memory and {:.1f} GB is free; close other programs, or ask for less",
+            static_cast<double>(bytes) / 1e9, static_cast<double>(available_bytes()) / 1e9);
     }
 }
 

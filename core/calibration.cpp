@@ -72,7 +72,8 @@ double Calibration::density(double hu) const {
 
 double Calibration::greatest_density(double lowest_hu, double highest_hu) const {
     double greatest = 0;
-    for (const Point& point : points_) greatest = std::max(greatest, density(std::clamp(point.hu, lowest_hu, highest_hu)));
+    for (const Point& point : points_)
+        greatest = std::max(greatest, density(std::clamp(point.hu, lowest_hu, highest_hu)));
     return greatest;
 }
 

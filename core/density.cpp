@@ -91,8 +91,9 @@ std::vector<std::string> ValueReport::warnings(const Calibration& calibration) c
                                        saturated, highest));
     }
     if (above_table > 0) {
-        warnings.push_back(fmt::format("{} voxels lie above the calibration's end at {:g} HU, and count as density {:g}",
-                                       above_table, last.hu, last.density));
+        warnings.push_back(
+            fmt::format("{} voxels lie above the calibration's end at {:g} HU, and count as density {:g}", above_table,
+                        last.hu, last.density));
     }
     // Every scan has air that reads a little below a table that starts at air.
     if (below_table > 0 && (first.density > 0.01 || calibration.is_identity())) {
@@ -103,8 +104,8 @@ std::vector<std::string> ValueReport::warnings(const Calibration& calibration) c
 }
 
 ValueReport survey(const Volume& volume, const Calibration& calibration) {
-    const ValueReport report =
-        std::visit([&](const auto& values) { return survey_values(values.span(), volume.grid, calibration); }, volume.values);
+    const ValueReport report = std::visit(
+        [&](const auto& values) { return survey_values(values.span(), volume.grid, calibration); }, volume.values);
     if (calibration.is_identity() && report.highest > max_density) {
         throw Error("the voxels reach {:g}, and no density is above {:g}; if they are HU, choose a calibration other "
                     "than 'none'",

@@ -19,7 +19,8 @@ using namespace glm;
 std::string Display::as_options() const {
     return fmt::format("--colours {}{}{}{}", name_of(colour_map),
                        window_mm ? fmt::format(" --window {},{}", window_mm->x, window_mm->y) : "",
-                       contour_mm > 0 ? fmt::format(" --contours {}", contour_mm) : "", annotated ? "" : " --no-annotations");
+                       contour_mm > 0 ? fmt::format(" --contours {}", contour_mm) : "",
+                       annotated ? "" : " --no-annotations");
 }
 
 glm::vec2 fitting_window_mm(std::span<const float> depth_mm, double share_beyond) {
@@ -28,7 +29,8 @@ glm::vec2 fitting_window_mm(std::span<const float> depth_mm, double share_beyond
     const std::size_t stride = (depth_mm.size() / enough_samples) | 1;
     std::vector<float> samples;
     for (std::size_t at = 0; at < depth_mm.size(); at += stride) samples.push_back(depth_mm[at]);
-    const auto deep = samples.end() - 1 - static_cast<std::ptrdiff_t>(share_beyond * static_cast<double>(samples.size()));
+    const auto deep =
+        samples.end() - 1 - static_cast<std::ptrdiff_t>(share_beyond * static_cast<double>(samples.size()));
     std::ranges::nth_element(samples, deep);
     const double deepest = std::max(*deep, 1.0F);
     const double step = round_step_below(deepest / 10);

@@ -21,13 +21,23 @@ namespace raydepth {
 
 // Each is a single instruction in this spelling: fminf on the GPU, a comparison on the CPU.
 #ifdef __CUDA_ARCH__
-RAYDEPTH_SHARED float lesser(float a, float b) { return fminf(a, b); }
-RAYDEPTH_SHARED float greater(float a, float b) { return fmaxf(a, b); }
+RAYDEPTH_SHARED float lesser(float a, float b) {
+    return fminf(a, b);
+}
+RAYDEPTH_SHARED float greater(float a, float b) {
+    return fmaxf(a, b);
+}
 #else
-RAYDEPTH_SHARED float lesser(float a, float b) { return a < b ? a : b; }
-RAYDEPTH_SHARED float greater(float a, float b) { return a > b ? a : b; }
+RAYDEPTH_SHARED float lesser(float a, float b) {
+    return a < b ? a : b;
+}
+RAYDEPTH_SHARED float greater(float a, float b) {
+    return a > b ? a : b;
+}
 #endif
 
-RAYDEPTH_SHARED float clamped(float value, float lowest, float highest) { return lesser(greater(value, lowest), highest); }
+RAYDEPTH_SHARED float clamped(float value, float lowest, float highest) {
+    return lesser(greater(value, lowest), highest);
+}
 
 } // namespace raydepth

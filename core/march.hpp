@@ -4,7 +4,7 @@
 // members for each major axis. Samples are 0 outside the volume.
 //
 //   void blend<Major>(int group, const Taps&, Sums&)  adds a weighted bilinear sample from each slice of the group
-//   void pick<Major>(int group, const Taps&, Sums&)   the same, of the voxels that the taps lie in
+//   void weigh<Major>(int group, const Quads&, Sums&) adds four weighted voxels from each slice of the group
 //   float air<Major>(int group, float u, float v)     the AirMap's entry
 //   Sums                                              an array of running sums, one for each SIMD lane
 //   float density_per_unit                            what a sample of 1 stands for
@@ -22,6 +22,13 @@ struct Taps {
     std::array<float, group_slices> u;
     std::array<float, group_slices> v;
     std::array<float, group_slices> weight;
+};
+
+/// In each slice of a group, the point where four voxels meet, and their weights: lower u first, then lower v.
+struct Quads {
+    std::array<float, group_slices> u;
+    std::array<float, group_slices> v;
+    std::array<std::array<float, group_slices>, 4> weights;
 };
 
 template <std::size_t Lanes>
@@ -104,52 +111,53 @@ RAYDEPTH_SHARED float march_linear(const SliceRay& ray, const Sampler& sampler) 
     return sum * spacing;
 }
 
-/// Finds where a ray leaves its voxel along one axis of a slice.
-struct FaceFinder {
-    float sign;
-    float exit_face;
-    float slices_per_voxel;
-
+/// Finds, along one axis of a slice, the next face between two voxels that a ray meets.
+class FaceFinder {
+public:
     RAYDEPTH_SHARED explicit FaceFinder(float slope)
-        : sign(slope < 0 ? -1.0F : 1.0F), exit_face(slope < 0 ? 0.0F : 1.0F),
-          slices_per_voxel(sign / greater(std::abs(slope), 1e-20F)) {}
+        : rising_(slope < 0 ? 0.0F : 1.0F), sign_(2 * rising_ - 1),
+          slices_per_voxel_(sign_ / greater(std::abs(slope), 1e-20F)) {}
 
-    RAYDEPTH_SHARED float slices_to_face(float at) const { return (exit_face - (at - std::floor(at))) * slices_per_voxel; }
+    RAYDEPTH_SHARED float face_after(float start) const { return std::floor(start) + rising_; }
+
+    /// How much of a path of `length` slices from `start` lies in the voxel above that face.
+    RAYDEPTH_SHARED float length_above(float start, float length) const {
+        return rising_ * length - sign_ * lesser((face_after(start) - start) * slices_per_voxel_, length);
+    }
+
+private:
+    float rising_;
+    float sign_;
+    float slices_per_voxel_;
 };
 
 /// Siddon's exact path, in slices. No slope exceeds 1, so within a slice the ray crosses at most one face along u and
-/// one along v: three voxels, found without a branch.
+/// one along v: its path lies in four neighbouring voxels, whose shares are found without a branch.
 template <int Major, class Sampler>
 RAYDEPTH_SHARED float march_nearest(const SliceRay& ray, const Sampler& sampler) {
     const FaceFinder u_faces(ray.u_slope), v_faces(ray.v_slope);
+    const bool upper_at_same_end = (ray.u_slope < 0) == (ray.v_slope < 0);
     typename Sampler::Sums sums{};
     for (int group = ray.first_group; group < ray.end_group; ++group) {
         const float group_start = static_cast<float>(group * group_slices) - 0.5F;
-        Taps entered, between, left;
+        Quads quads;
         RAYDEPTH_EACH_SLICE
         for (int slice = 0; slice < group_slices; ++slice) {
-            const float face = group_start + static_cast<float>(slice);
-            const float enter = greater(face, ray.begin);
-            const float length = greater(lesser(face + 1, ray.end) - enter, 0);
+            const float slice_start = group_start + static_cast<float>(slice);
+            const float enter = greater(slice_start, ray.begin);
+            const float length = clamped(lesser(slice_start + 1, ray.end) - enter, 0, 1);
             const float u = ray.u + enter * ray.u_slope, v = ray.v + enter * ray.v_slope;
-            const float to_u = lesser(u_faces.slices_to_face(u), length);
-            const float to_v = lesser(v_faces.slices_to_face(v), length);
-            const float u_here = std::floor(u) + 0.5F, v_here = std::floor(v) + 0.5F;
-            const float u_next = u_here + u_faces.sign, v_next = v_here + v_faces.sign;
-
-            entered.u[slice] = u_here;
-            entered.v[slice] = v_here;
-            entered.weight[slice] = lesser(to_u, to_v);
-            between.u[slice] = to_u < to_v ? u_next : u_here;
-            between.v[slice] = to_u < to_v ? v_here : v_next;
-            between.weight[slice] = std::abs(to_u - to_v);
-            left.u[slice] = u_next;
-            left.v[slice] = v_next;
-            left.weight[slice] = length - greater(to_u, to_v);
+            const float upper_u = u_faces.length_above(u, length), upper_v = v_faces.length_above(v, length);
+            const float upper_both =
+                upper_at_same_end ? lesser(upper_u, upper_v) : clamped(upper_u + upper_v - length, 0, 1);
+            quads.u[slice] = u_faces.face_after(u);
+            quads.v[slice] = v_faces.face_after(v);
+            quads.weights[0][slice] = (length - upper_u) - (upper_v - upper_both);
+            quads.weights[1][slice] = upper_u - upper_both;
+            quads.weights[2][slice] = upper_v - upper_both;
+            quads.weights[3][slice] = upper_both;
         }
-        sampler.template pick<Major>(group, entered, sums);
-        sampler.template pick<Major>(group, between, sums);
-        sampler.template pick<Major>(group, left, sums);
+        sampler.template weigh<Major>(group, quads, sums);
     }
     return total(sums);
 }

@@ -92,7 +92,8 @@ Orientation orbited(const Orientation& start, glm::dvec2 step_deg) {
     const double azimuth =
         across < 100 * pole_tolerance ? std::atan2(start.right.y, start.right.x) : std::atan2(source.x, -source.y);
     const double elevation = std::atan2(source.z, across);
-    return anatomical(glm::degrees(azimuth) + step_deg.x, std::clamp(glm::degrees(elevation) + step_deg.y, -90.0, 90.0));
+    return anatomical(glm::degrees(azimuth) + step_deg.x,
+                      std::clamp(glm::degrees(elevation) + step_deg.y, -90.0, 90.0));
 }
 
 } // namespace raydepth

@@ -16,7 +16,8 @@ glm::dvec3 Grid::spacing_mm() const {
 
 double Grid::tilt_deg() const {
     const glm::dvec3 normal = glm::cross(steps_mm[0], steps_mm[1]);
-    return glm::degrees(std::atan2(glm::length(glm::cross(normal, steps_mm[2])), std::abs(glm::dot(normal, steps_mm[2]))));
+    return glm::degrees(
+        std::atan2(glm::length(glm::cross(normal, steps_mm[2])), std::abs(glm::dot(normal, steps_mm[2]))));
 }
 
 void Grid::validate() const {

@@ -30,8 +30,8 @@ public:
     float density_per_unit;
 
     Sampler(const DensityGrid& density, const std::array<AirMap, 3>& air)
-        : density_per_unit(density.full_scale() / DensityGrid::top_level), corner_(density.row(-1, -1) - 1), strides_(density.strides()),
-          last_(density.size() + 1), air_(air.data()) {}
+        : density_per_unit(density.full_scale() / DensityGrid::top_level), corner_(density.row(-1, -1) - 1),
+          strides_(density.strides()), last_(density.size() + 1), air_(air.data()) {}
 
     template <int Major>
     float air(int group, float u, float v) const {
@@ -40,75 +40,81 @@ public:
         const auto i = static_cast<unsigned>(static_cast<int>(u * (1.0F / air_cell_voxels)));
         const auto j = static_cast<unsigned>(static_cast<int>(v * (1.0F / air_cell_voxels)));
         const auto width = static_cast<unsigned>(map.size.x), height = static_cast<unsigned>(map.size.y);
-        return i < width && j < height ? map.sums[(static_cast<std::size_t>(group) * height + j) * width + i] * DensityGrid::top_level : 0;
+        return i < width && j < height
+                   ? map.sums[(static_cast<std::size_t>(group) * height + j) * width + i] * DensityGrid::top_level
+                   : 0;
     }
 
     template <int Major>
     void blend(int group, const Taps& taps, Sums& sums) const {
-        constexpr int u = u_axis(Major), v = v_axis(Major);
         Floats sum = hn::LoadU(floats, sums.data());
         for (int lane = 0; lane < group_slices; lane += static_cast<int>(hn::Lanes(floats))) {
-            const Floats x = padded_index<u>(&taps.u[lane], 0.5F), y = padded_index<v>(&taps.v[lane], 0.5F);
+            const Floats half = hn::Set(floats, 0.5F);
+            const Floats x = within<u_axis(Major)>(hn::LoadU(floats, &taps.u[lane]) + half);
+            const Floats y = within<v_axis(Major)>(hn::LoadU(floats, &taps.v[lane]) + half);
             const Ints column = hn::ConvertInRangeTo(ints, x), row = hn::ConvertInRangeTo(ints, y);
             const Floats across = x - hn::ConvertTo(floats, column), down = y - hn::ConvertTo(floats, row);
-            const Places places = locate<Major>(group * group_slices + lane, column, row);
-            const Floats upper = blend_row<u>(places, 0, across);
-            const Floats lower = blend_row<u>(places, strides_[v], across);
-            sum = hn::MulAdd(hn::MulAdd(lower - upper, down, upper), hn::LoadU(floats, &taps.weight[lane]), sum);
+            const Quad quad = gather<Major>(group * group_slices + lane, column, row);
+            const Floats first = mix(quad.corner, quad.next_u, across),
+                         second = mix(quad.next_v, quad.next_both, across);
+            sum = hn::MulAdd(mix(first, second, down), hn::LoadU(floats, &taps.weight[lane]), sum);
         }
         hn::StoreU(sum, floats, sums.data());
     }
 
     template <int Major>
-    void pick(int group, const Taps& taps, Sums& sums) const {
+    void weigh(int group, const Quads& quads, Sums& sums) const {
         Floats sum = hn::LoadU(floats, sums.data());
         for (int lane = 0; lane < group_slices; lane += static_cast<int>(hn::Lanes(floats))) {
-            const Floats weight = hn::LoadU(floats, &taps.weight[lane]);
-            if (hn::AllTrue(floats, weight == hn::Zero(floats))) continue;
-            const Ints column = hn::ConvertInRangeTo(ints, padded_index<u_axis(Major)>(&taps.u[lane], 1));
-            const Ints row = hn::ConvertInRangeTo(ints, padded_index<v_axis(Major)>(&taps.v[lane], 1));
-            const Places places = locate<Major>(group * group_slices + lane, column, row);
-            sum = hn::MulAdd(first_of(gather_pairs(places, 0)), weight, sum);
+            const Floats x = hn::LoadU(floats, &quads.u[lane]), y = hn::LoadU(floats, &quads.v[lane]);
+            const Quad quad =
+                gather<Major>(group * group_slices + lane, hn::ConvertInRangeTo(ints, within<u_axis(Major)>(x)),
+                              hn::ConvertInRangeTo(ints, within<v_axis(Major)>(y)));
+            const Floats weighed = quad.corner * hn::LoadU(floats, &quads.weights[0][lane]) +
+                                   quad.next_u * hn::LoadU(floats, &quads.weights[1][lane]) +
+                                   (quad.next_v * hn::LoadU(floats, &quads.weights[2][lane]) +
+                                    quad.next_both * hn::LoadU(floats, &quads.weights[3][lane]));
+            // A quad before the volume was moved onto its edge, where only half of it is zeros.
+            sum = sum + hn::IfThenElseZero(hn::Min(x, y) >= hn::Zero(floats), weighed);
         }
         hn::StoreU(sum, floats, sums.data());
     }
 
 private:
-    struct Places {
-        const std::uint16_t* base;
-        Ints offsets;
+    struct Quad {
+        Floats corner, next_u, next_v, next_both;
     };
 
-    /// Coordinates outside the volume end on the zeros around it.
+    static Floats mix(Floats from, Floats to, Floats share) { return hn::MulAdd(to - from, share, from); }
+
+    /// Indices count from the zeros before the volume. Those outside it end on zeros.
     template <int Axis>
-    Floats padded_index(const float* coordinates, float shift) const {
-        const Floats index = hn::LoadU(floats, coordinates) + hn::Set(floats, shift);
+    Floats within(Floats index) const {
         return hn::Clamp(index, hn::Zero(floats), hn::Set(floats, last_[Axis]));
     }
 
-    /// Lanes hold 32-bit offsets. Counting them from the first lane's row lets the volume be larger than that.
-    template <int Major>
-    Places locate(int first_slice, Ints column, Ints row) const {
-        const auto times_stride = [this](Ints index, int axis) {
-            return axis == 0 ? index : index * hn::Set(ints, static_cast<std::int32_t>(strides_[axis]));
-        };
-        constexpr int v = v_axis(Major);
-        const Ints offsets = times_stride(hn::Iota(ints, 0), Major) + times_stride(column, u_axis(Major)) + times_stride(row - hn::BroadcastLane<0>(row), v);
-        return {corner_ + (first_slice + 1) * strides_[Major] + hn::GetLane(row) * strides_[v], offsets};
+    Ints times_stride(Ints index, int axis) const {
+        return axis == 0 ? index : index * hn::Set(ints, static_cast<std::int32_t>(strides_[axis]));
     }
 
     /// Each lane gets a voxel in its low half, and the next along x in its high half.
-    static Ints gather_pairs(const Places& places, std::ptrdiff_t shift) {
-        return hn::GatherOffset(ints, reinterpret_cast<const std::int32_t*>(places.base + shift), places.offsets + places.offsets);
+    static Ints gather_pairs(const std::uint16_t* base, Ints offsets) {
+        return hn::GatherOffset(ints, reinterpret_cast<const std::int32_t*>(base), offsets + offsets);
     }
-    static Floats first_of(Ints pairs) { return hn::ConvertTo(floats, hn::And(pairs, hn::Set(ints, 0xFFFF))); }
+    static Floats low_half(Ints pairs) { return hn::ConvertTo(floats, hn::And(pairs, hn::Set(ints, 0xFFFF))); }
 
-    template <int Axis>
-    Floats blend_row(const Places& places, std::ptrdiff_t shift, Floats across) const {
-        const Ints pairs = gather_pairs(places, shift);
-        const Floats here = first_of(pairs);
-        const Floats next = first_of(Axis == 0 ? hn::ShiftRight<16>(pairs) : gather_pairs(places, shift + strides_[Axis]));
-        return hn::MulAdd(next - here, across, here);
+    template <int Major>
+    Quad gather(int first_slice, Ints column, Ints row) const {
+        // Lanes hold 32-bit offsets. Counting them from the first lane's row lets the volume be larger than that.
+        constexpr int u = u_axis(Major), v = v_axis(Major);
+        const std::uint16_t* base = corner_ + (first_slice + 1) * strides_[Major] + hn::GetLane(row) * strides_[v];
+        const Ints offsets = times_stride(hn::Iota(ints, 0), Major) + times_stride(column, u) +
+                             times_stride(row - hn::BroadcastLane<0>(row), v);
+        const Ints first = gather_pairs(base, offsets), second = gather_pairs(base + strides_[v], offsets);
+        return {
+            low_half(first), low_half(u == 0 ? hn::ShiftRight<16>(first) : gather_pairs(base + strides_[u], offsets)),
+            low_half(second),
+            low_half(u == 0 ? hn::ShiftRight<16>(second) : gather_pairs(base + strides_[u] + strides_[v], offsets))};
     }
 
     const std::uint16_t* corner_;

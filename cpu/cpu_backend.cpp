@@ -55,8 +55,9 @@ std::unique_ptr<Backend> make_backend(DensityGrid density) {
 }
 
 std::string device_name() {
-    const std::size_t threads = std::min<std::size_t>(
-        tbb::info::default_concurrency(), tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+    const std::size_t threads =
+        std::min<std::size_t>(tbb::info::default_concurrency(),
+                              tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
     return fmt::format("{} thread{}, {}", threads, threads == 1 ? "" : "s", instruction_set());
 }
 

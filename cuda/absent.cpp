@@ -13,12 +13,20 @@ namespace {
 
 } // namespace
 
-std::vector<Device> devices() { refuse(); }
+std::vector<Device> devices() {
+    refuse();
+}
 
-void warm_up(int /*device*/) { refuse(); }
+void warm_up(int /*device*/) {
+    refuse();
+}
 
-std::optional<int> display_device() { return std::nullopt; }
+std::optional<int> display_device() {
+    return std::nullopt;
+}
 
-std::unique_ptr<Backend> make_backend(const DensityGrid& /*density*/, int /*device*/, Layout /*layout*/) { refuse(); }
+std::unique_ptr<Backend> make_backend(const DensityGrid& /*density*/, int /*device*/, Layout /*layout*/) {
+    refuse();
+}
 
 } // namespace raydepth::cuda

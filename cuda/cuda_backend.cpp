@@ -58,7 +58,8 @@ public:
     bool has_layers() const override { return textures_.has_layers(); }
     std::string why_no_layers() const override { return why_no_layers_; }
 
-    double cast(const RayField& rays, const Launch& launch, std::span<float> depth_mm, const std::stop_token& stop) override {
+    double cast(const RayField& rays, const Launch& launch, std::span<float> depth_mm,
+                const std::stop_token& stop) override {
         const std::scoped_lock lock(band_mutex_);
         select();
         const int band_rows = std::min(rays.height, max_band_rays / rays.width);
@@ -85,7 +86,8 @@ public:
     void select() const { check(cudaSetDevice(device_.index), "choosing the GPU"); }
     cudaStream_t stream() const { return stream_.get(); }
 
-    PendingTime queue(const RayField& rays, const Launch& launch, int first_row, int rows, float* device_depth_mm) const {
+    PendingTime queue(const RayField& rays, const Launch& launch, int first_row, int rows,
+                      float* device_depth_mm) const {
         const glm::ivec2 grid = grid_covering({rays.width, rows}, launch.block);
         const DepthLaunch shape{.grid = dim3(grid.x, grid.y),
                                 .block = dim3(launch.block.x, launch.block.y),
@@ -137,7 +139,8 @@ public:
         void* pixels = nullptr;
         std::size_t bytes = 0;
         check(cudaGraphicsResourceGetMappedPointer(&pixels, &bytes, resource), "finding the pixel buffer");
-        if (bytes < sizeof(float) * rays.width * rays.height) throw GpuError("the pixel buffer is smaller than the image");
+        if (bytes < sizeof(float) * rays.width * rays.height)
+            throw GpuError("the pixel buffer is smaller than the image");
         PendingTime time = backend_->queue(rays, launch, 0, rays.height, static_cast<float*>(pixels));
         check(cudaGraphicsUnmapResources(1, &resource, backend_->stream()), "unmapping the pixel buffer");
         return time;

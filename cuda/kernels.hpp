@@ -26,7 +26,8 @@ struct DepthLaunch {
     float* depth_mm; ///< Device memory for those rows.
 };
 
-cudaError_t launch_depth(const RayField& rays, const TextureView& volume, const DepthLaunch& launch, cudaStream_t stream);
+cudaError_t launch_depth(const RayField& rays, const TextureView& volume, const DepthLaunch& launch,
+                         cudaStream_t stream);
 
 /// Lowers `threads` to the largest block that every depth kernel allows. Fails on a GPU that they were not built for.
 cudaError_t limit_block_threads(int& threads);

@@ -22,7 +22,8 @@ VolumeTextures::VolumeTextures(const DensityGrid& density, const Device& device,
     require_fit(size_, device.max_texture_3d, "3D");
     const auto& strides = density.strides();
     volume_.array = make_array(size_, level_texels);
-    upload(volume_.array, size_, density.row(0, 0), strides[1] * sizeof(std::uint16_t), strides[2] / strides[1], stream);
+    upload(volume_.array, size_, density.row(0, 0), strides[1] * sizeof(std::uint16_t), strides[2] / strides[1],
+           stream);
     volume_.object = make_texture(volume_.array, cudaFilterModeLinear, cudaReadModeNormalizedFloat);
     unfiltered_ = make_texture(volume_.array, cudaFilterModePoint, cudaReadModeNormalizedFloat);
 
@@ -53,7 +54,8 @@ void VolumeTextures::add_layers(const Device& device, cudaStream_t stream) {
 }
 
 TextureView VolumeTextures::view() const {
-    TextureView view{.density_per_unit = full_scale_, .filtered = volume_.object.get(), .unfiltered = unfiltered_.get()};
+    TextureView view{
+        .density_per_unit = full_scale_, .filtered = volume_.object.get(), .unfiltered = unfiltered_.get()};
     for (int axis = 0; axis < 3; ++axis) {
         view.air_maps[axis] = air_[axis].object.get();
         view.layers[axis] = layers_[axis].object.get();

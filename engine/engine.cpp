@@ -11,7 +11,9 @@ namespace raydepth {
 Engine::Engine(std::shared_ptr<const Volume> volume, Calibration calibration, const Machine& machine)
     : volume_(std::move(volume)), calibration_(std::move(calibration)), values_(survey(*volume_, calibration_)) {
     if (!volume_->why_not_hu.empty() && calibration_.is_generic_hu_table()) {
-        throw Error("the values are not HU: {}. If you know what they mean, give --calibration a file that maps them to density", volume_->why_not_hu);
+        throw Error("the values are not HU: {}. If you know what they mean, give --calibration a file that maps them "
+                    "to density",
+                    volume_->why_not_hu);
     }
     DensityGrid density(*volume_, calibration_, values_);
     if (machine.backend != BackendKind::cpu) {
@@ -30,7 +32,8 @@ Engine::Engine(std::shared_ptr<const Volume> volume, Calibration calibration, co
 Engine Engine::open(const io::Input& input, Calibration calibration, const Machine& machine, Progress& progress) {
     // Nobody asks for this one's result: a GPU that cannot start fails again, and is reported, when it is used.
     std::future<void> starting;
-    if (machine.backend != BackendKind::cpu) starting = std::async(std::launch::async, cuda::warm_up, machine.cuda_device);
+    if (machine.backend != BackendKind::cpu)
+        starting = std::async(std::launch::async, cuda::warm_up, machine.cuda_device);
     auto volume = std::make_shared<const Volume>(io::read_volume(input, progress));
     progress.begin("Calibrating", 0);
     try {
@@ -51,13 +54,16 @@ Engine Engine::moved_to_cpu(std::string why) const {
 
 RayField Engine::checked_rays(const Shot& shot, const Launch& launch) const {
     shot.validate();
-    if (const auto reason = why_illegal(launch.block, shot.size, backend_->limits())) throw UsageError("--block: {}", *reason);
+    if (const auto reason = why_illegal(launch.block, shot.size, backend_->limits()))
+        throw UsageError("--block: {}", *reason);
     return ray_field(shot, volume_->grid);
 }
 
-double Engine::render(const Shot& shot, const Launch& launch, std::span<float> depth_mm, const std::stop_token& stop) const {
+double Engine::render(const Shot& shot, const Launch& launch, std::span<float> depth_mm,
+                      const std::stop_token& stop) const {
     const RayField rays = checked_rays(shot, launch);
-    if (depth_mm.size() != shot.pixel_count()) throw UsageError("the image has {} pixels, and there is room for {}", shot.pixel_count(), depth_mm.size());
+    if (depth_mm.size() != shot.pixel_count())
+        throw UsageError("the image has {} pixels, and there is room for {}", shot.pixel_count(), depth_mm.size());
     return backend_->cast(rays, launch, depth_mm, stop);
 }
 
@@ -78,7 +84,9 @@ double Engine::probe_mm(const Shot& shot, glm::ivec2 pixel) const {
 
 std::string Engine::describe(const Launch& launch) const {
     const Layout layout = backend_->has_layers() && launch.layout != Layout::lean ? Layout::layered : Layout::lean;
-    return fmt::format("{}{}, block {}x{}", name_of(kind_), kind_ == BackendKind::cuda ? std::string(", ") + name_of(layout) : "", launch.block.x, launch.block.y);
+    return fmt::format("{}{}, block {}x{}", name_of(kind_),
+                       kind_ == BackendKind::cuda ? std::string(", ") + name_of(layout) : "", launch.block.x,
+                       launch.block.y);
 }
 
 std::vector<std::string> Engine::notes() const {

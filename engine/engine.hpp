@@ -28,7 +28,8 @@ public:
     Engine moved_to_cpu(std::string why) const;
 
     /// Fills `depth_mm`, row by row from the top, and returns the milliseconds spent casting.
-    double render(const Shot& shot, const Launch& launch, std::span<float> depth_mm, const std::stop_token& stop = {}) const;
+    double render(const Shot& shot, const Launch& launch, std::span<float> depth_mm,
+                  const std::stop_token& stop = {}) const;
     std::vector<float> render(const Shot& shot) const;
 
     /// Registers a pixel buffer of the current OpenGL context, or throws GpuError. The result must not outlive this.

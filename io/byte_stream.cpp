@@ -9,7 +9,8 @@
 
 namespace raydepth::io {
 
-ByteStream::ByteStream(const std::filesystem::path& path, bool gzipped) : file_bytes_(std::filesystem::file_size(path)) {
+ByteStream::ByteStream(const std::filesystem::path& path, bool gzipped)
+    : file_bytes_(std::filesystem::file_size(path)) {
     if (gzipped) gzipped_.reset(gzopen(path.c_str(), "rb"));
     if (!gzipped) plain_.open(path, std::ios::binary);
     if (!gzipped_ && !plain_.is_open()) throw Error("it cannot be opened: {}", std::generic_category().message(errno));
@@ -31,7 +32,8 @@ std::size_t ByteStream::read_some(std::span<std::byte> bytes) {
 }
 
 void ByteStream::read(std::span<std::byte> bytes) {
-    if (read_some(bytes) < bytes.size()) throw Error("it is cut short after {} bytes; copy or export it again", position_);
+    if (read_some(bytes) < bytes.size())
+        throw Error("it is cut short after {} bytes; copy or export it again", position_);
 }
 
 void ByteStream::skip(std::uint64_t bytes) {
@@ -52,7 +54,8 @@ void ByteStream::require(std::uint64_t bytes) const {
 std::uint64_t ByteStream::drain() {
     const std::uint64_t start = position_;
     std::array<std::byte, 1 << 14> discarded{};
-    while (read_some(discarded) > 0) {}
+    while (read_some(discarded) > 0) {
+    }
     return position_ - start;
 }
 

@@ -41,7 +41,8 @@ Grid grid_of(const itk::ImageIOBase& file) {
     for (unsigned axis = 0; axis < axes; ++axis) {
         const auto size = static_cast<int>(std::min<itk::SizeValueType>(file.GetDimensions(axis), 1 << 30));
         if (axis >= 3) {
-            if (size != 1) throw Error("it holds {} volumes along axis {}; save the one you want on its own", size, axis + 1);
+            if (size != 1)
+                throw Error("it holds {} volumes along axis {}; save the one you want on its own", size, axis + 1);
             continue;
         }
         const int column = static_cast<int>(axis);
@@ -55,7 +56,8 @@ Grid grid_of(const itk::ImageIOBase& file) {
     return grid;
 }
 
-Volume read_with(itk::ImageIOBase& file, const char* format, const std::filesystem::path& path, Progress& progress) try {
+Volume read_with(itk::ImageIOBase& file, const char* format, const std::filesystem::path& path,
+                 Progress& progress) try {
     file.SetFileName(path.string());
     file.ReadImageInformation();
     const Grid grid = grid_of(file);
@@ -75,7 +77,8 @@ Volume read_with(itk::ImageIOBase& file, const char* format, const std::filesyst
     volume.format = format;
     return volume;
 } catch (const itk::ExceptionObject& error) {
-    throw Error("it is cut short, damaged or not {} ({})", format, trimmed(split(trimmed(error.GetDescription()), "\n").back()));
+    throw Error("it is cut short, damaged or not {} ({})", format,
+                trimmed(split(trimmed(error.GetDescription()), "\n").back()));
 }
 
 } // namespace

@@ -40,7 +40,9 @@ double mm_per_unit(const nifti_1_header& header) {
 
 /// Rows of the map from voxel index to RAS: the sform if there is one, as it alone can hold a shear, else the qform.
 mat44 ras_from_index(const nifti_1_header& header) {
-    const auto spacing = [&](int axis) { return axis <= header.dim[0] || header.pixdim[axis] != 0 ? std::abs(header.pixdim[axis]) : 1; };
+    const auto spacing = [&](int axis) {
+        return axis <= header.dim[0] || header.pixdim[axis] != 0 ? std::abs(header.pixdim[axis]) : 1;
+    };
     mat44 map{};
     if (header.sform_code > 0) {
         std::ranges::copy(header.srow_x, map.m[0]);
@@ -65,7 +67,8 @@ Grid grid_of(const nifti_1_header& header) {
     const int axes = header.dim[0];
     if (axes < 2 || axes > 7) throw Error("its header gives {} axes, and a CT has 3", axes);
     for (int axis = 4; axis <= axes; ++axis) {
-        if (header.dim[axis] > 1) throw Error("it holds {} volumes along axis {}; save the one you want on its own", header.dim[axis], axis);
+        if (header.dim[axis] > 1)
+            throw Error("it holds {} volumes along axis {}; save the one you want on its own", header.dim[axis], axis);
     }
     Grid grid{.size = {header.dim[1], header.dim[2], axes > 2 ? header.dim[3] : 1}};
     const mat44 map = ras_from_index(header);
@@ -94,11 +97,13 @@ Volume read_nifti(const std::filesystem::path& path, Progress& progress) {
     const Grid grid = grid_of(header);
     Encoding encoding{.type = scalar_type(header), .big_endian = big_endian};
     if (std::isfinite(header.scl_slope) && header.scl_slope != 0) {
-        if (!std::isfinite(header.scl_inter)) throw Error("its header has a scaling slope, and an intercept that is not a number");
+        if (!std::isfinite(header.scl_inter))
+            throw Error("its header has a scaling slope, and an intercept that is not a number");
         encoding.rescale = {header.scl_slope, header.scl_inter};
     }
     const bool plausible_offset = header.vox_offset >= 0 && header.vox_offset < 1e9F;
-    if (!plausible_offset) throw Error("its header puts the voxels at byte {}, which cannot be right", header.vox_offset);
+    if (!plausible_offset)
+        throw Error("its header puts the voxels at byte {}, which cannot be right", header.vox_offset);
     // The standard reads any smaller offset as the end of the header and its extension flag.
     const auto offset = std::max<std::uint64_t>(static_cast<std::uint64_t>(header.vox_offset), sizeof(header) + 4);
     stream->require(offset + grid.voxel_count() * encoding.voxel_bytes());
@@ -109,7 +114,8 @@ Volume read_nifti(const std::filesystem::path& path, Progress& progress) {
     };
     Volume volume = decode_volume(grid, encoding, read_slice, progress);
     if (const std::uint64_t extra = stream->drain(); extra >= grid.slice_voxels() * encoding.voxel_bytes()) {
-        throw Error("{} bytes follow the voxels that its header describes, so the header's size or type is wrong", extra);
+        throw Error("{} bytes follow the voxels that its header describes, so the header's size or type is wrong",
+                    extra);
     }
     volume.format = "NIfTI";
     if (header.sform_code <= 0 && header.qform_code <= 0) {

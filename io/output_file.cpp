@@ -15,9 +15,11 @@ void OutputFile::check_writable(const fs::path& path) {
     std::error_code problem;
     const fs::path target = fs::weakly_canonical(fs::absolute(path), problem);
     if (problem) throw Error("{}: it cannot be written: {}", path.string(), problem.message());
-    if (!fs::is_directory(target.parent_path())) throw Error("{}: its folder does not exist; create it first", path.string());
+    if (!fs::is_directory(target.parent_path()))
+        throw Error("{}: its folder does not exist; create it first", path.string());
     const bool exists = fs::exists(target);
-    if (exists && !fs::is_regular_file(target)) throw Error("{}: it is not an ordinary file; choose another name", path.string());
+    if (exists && !fs::is_regular_file(target))
+        throw Error("{}: it is not an ordinary file; choose another name", path.string());
     if (access(target.parent_path().c_str(), W_OK) != 0 || (exists && access(target.c_str(), W_OK) != 0)) {
         throw Error("{}: it cannot be written: {}", path.string(), std::generic_category().message(errno));
     }
@@ -30,7 +32,8 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
     stream_.reset(std::fopen(draft_.c_str(), "w+bx"));
     if (!stream_) fail();
     std::error_code absent;
-    if (const fs::file_status earlier = fs::status(target_, absent); !absent) fs::permissions(draft_, earlier.permissions(), absent);
+    if (const fs::file_status earlier = fs::status(target_, absent); !absent)
+        fs::permissions(draft_, earlier.permissions(), absent);
 }
 
 OutputFile::~OutputFile() {
@@ -50,7 +53,8 @@ void OutputFile::commit() {
     if (std::fclose(stream_.release()) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
 }
 
-std::vector<fs::path> write_under_new_name(const std::vector<std::string>& extensions, const std::function<void(const fs::path&)>& write) {
+std::vector<fs::path> write_under_new_name(const std::vector<std::string>& extensions,
+                                           const std::function<void(const fs::path&)>& write) {
     std::vector<fs::path> claimed;
     const auto give_up_claims = [&] {
         for (const fs::path& path : std::exchange(claimed, {})) fs::remove(path);

@@ -32,11 +32,15 @@ auto with_type(ScalarType type, Use use) {
 
 /// Returns how many voxels were not finite.
 template <class In, class Out>
-std::size_t decode_slices(const Grid& grid, const Encoding& encoding, const SliceSource& source, Out* out, Progress& progress) {
+std::size_t decode_slices(const Grid& grid, const Encoding& encoding, const SliceSource& source, Out* out,
+                          Progress& progress) {
     using Real = std::conditional_t<sizeof(In) <= 2 || std::is_same_v<In, float>, float, double>;
-    const auto slope = static_cast<Real>(encoding.rescale.slope), intercept = static_cast<Real>(encoding.rescale.intercept);
+    const auto slope = static_cast<Real>(encoding.rescale.slope),
+               intercept = static_cast<Real>(encoding.rescale.intercept);
     std::vector<In> slice(grid.slice_voxels());
-    const auto hu_at = [&](std::size_t at) { return static_cast<float>(static_cast<Real>(slice[at]) * slope + intercept); };
+    const auto hu_at = [&](std::size_t at) {
+        return static_cast<float>(static_cast<Real>(slice[at]) * slope + intercept);
+    };
 
     std::size_t not_finite = 0;
     progress.begin("Reading voxels", grid.size.z);
@@ -63,10 +67,12 @@ std::size_t Encoding::voxel_bytes() const {
 Volume decode_volume(const Grid& grid, const Encoding& encoding, const SliceSource& source, Progress& progress) {
     std::size_t not_finite = 0;
     const auto fill = [&](auto* out) {
-        not_finite = with_type(encoding.type, [&]<class In>(In) { return decode_slices<In>(grid, encoding, source, out, progress); });
+        not_finite = with_type(encoding.type,
+                               [&]<class In>(In) { return decode_slices<In>(grid, encoding, source, out, progress); });
     };
     Volume volume{.grid = grid, .values = fill_values(grid.voxel_count(), fill)};
-    if (not_finite > 0) volume.notes.push_back(fmt::format("{} voxels are NaN or infinite, and count as air", not_finite));
+    if (not_finite > 0)
+        volume.notes.push_back(fmt::format("{} voxels are NaN or infinite, and count as air", not_finite));
     return volume;
 }
 

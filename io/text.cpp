@@ -56,7 +56,8 @@ std::vector<double> parse_numbers(std::string_view text, std::size_t count, std:
     return numbers;
 }
 
-std::vector<int> parse_sizes(std::string_view text, std::size_t count, std::string_view what, std::string_view example) {
+std::vector<int> parse_sizes(std::string_view text, std::size_t count, std::string_view what,
+                             std::string_view example) {
     std::vector<int> sizes;
     for (const double number : parse_numbers(text, count, "xX,", what, example)) {
         if (number < 1 || number != std::floor(number)) {
@@ -76,7 +77,8 @@ std::string printable(std::string_view text) {
 
 std::string shell_quoted(std::string_view text) {
     const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("-_./:,+").find(static_cast<char>(letter)) != std::string_view::npos;
+        return std::isalnum(letter) != 0 ||
+               std::string_view("-_./:,+").find(static_cast<char>(letter)) != std::string_view::npos;
     };
     if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
     std::string quoted = "'";

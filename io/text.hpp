@@ -19,7 +19,8 @@ bool has_extension(const std::filesystem::path& path, std::string_view lower_cas
 /// The finite number that all of `text` spells, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
-/// Exactly `count` numbers, as in "1.5,2,-3". Throws UsageError, naming `what` and showing `example`, for anything else.
+/// Exactly `count` numbers, as in "1.5,2,-3". Throws UsageError, naming `what` and showing `example`, for anything
+/// else.
 std::vector<double> parse_numbers(std::string_view text, std::size_t count, std::string_view separators,
                                   std::string_view what, std::string_view example);
 

@@ -4,7 +4,8 @@ namespace raydepth::renderer {
 
 PixelBuffer::PixelBuffer(glm::ivec2 size) : size_(size) {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
-    glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(sizeof(float)) * size.x * size.y, nullptr, GL_DYNAMIC_COPY);
+    glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(sizeof(float)) * size.x * size.y, nullptr,
+                 GL_DYNAMIC_COPY);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 

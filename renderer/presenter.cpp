@@ -23,7 +23,8 @@ void attach(const GlObject& program, GLenum stage, std::string_view body) {
 GlObject link_program(std::string_view defines) {
     GlObject program(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); });
     attach(program, GL_VERTEX_SHADER, embedded::present_vert());
-    attach(program, GL_FRAGMENT_SHADER, fmt::format("{}{}{}", defines, embedded::shading_glsl(), embedded::present_frag()));
+    attach(program, GL_FRAGMENT_SHADER,
+           fmt::format("{}{}{}", defines, embedded::shading_glsl(), embedded::present_frag()));
     glLinkProgram(program.get());
     GLint linked = GL_FALSE;
     glGetProgramiv(program.get(), GL_LINK_STATUS, &linked);
@@ -44,7 +45,8 @@ void Presenter::draw(const DepthImage& image, glm::vec2 image_scale, const Viewp
     glBindTexture(GL_TEXTURE_2D, colours_.get());
     if (std::exchange(loaded_map_, display.colour_map) != display.colour_map) {
         const ColourTable& table = colour_table(display.colour_map);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, static_cast<GLsizei>(table.size()), 1, 0, GL_RGB, GL_FLOAT, table.data());
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, static_cast<GLsizei>(table.size()), 1, 0, GL_RGB, GL_FLOAT,
+                     table.data());
     }
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, image.texture());

@@ -34,9 +34,11 @@ RAYDEPTH_ON_EACH_BACKEND(Analytic);
 
 TEST_P(Analytic, WaterBoxReadsItsThicknessAlongEachAxis) {
     const Engine box = water_box();
-    for (const auto& [angles, thickness_mm] : {std::pair{Angles{0}, 100}, {{180}, 100}, {{90}, 80}, {{270}, 80}, {{90, 90}, 120}, {{90, 270}, 120}}) {
+    for (const auto& [angles, thickness_mm] :
+         {std::pair{Angles{0}, 100}, {{180}, 100}, {{90}, 80}, {{270}, 80}, {{90, 90}, 120}, {{90, 270}, 120}}) {
         expect_central_depth(box, {.angles = angles}, thickness_mm);
-        EXPECT_THAT(render_poisoned(box, {.angles = angles, .parallel = true, .size = {33, 21}, .pixel_mm = 1.7}), Each(FloatNear(thickness_mm, 0.002)));
+        EXPECT_THAT(render_poisoned(box, {.angles = angles, .parallel = true, .size = {33, 21}, .pixel_mm = 1.7}),
+                    Each(FloatNear(thickness_mm, 0.002)));
     }
 }
 
@@ -45,7 +47,8 @@ TEST_P(Analytic, ConeRaysLengthenTowardsTheEdge) {
     const std::vector<float> depth_mm = render_poisoned(water_box(), shot);
     for (int row = 0; row < 31; ++row) {
         for (int column = 0; column < 41; ++column) {
-            ASSERT_NEAR(depth_mm[row * 41 + column], 100 * std::hypot(300, 1.5 * (column - 20), 1.5 * (row - 15)) / 300, 0.002);
+            ASSERT_NEAR(depth_mm[row * 41 + column], 100 * std::hypot(300, 1.5 * (column - 20), 1.5 * (row - 15)) / 300,
+                        0.002);
         }
     }
 }
@@ -53,8 +56,9 @@ TEST_P(Analytic, ConeRaysLengthenTowardsTheEdge) {
 TEST_P(Analytic, RaysThatMissReadExactlyZero) {
     const Engine box = water_box();
     for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
-        for (Shot shot : {Shot{.isocenter_mm = {200, 0, 0}, .parallel = true}, Shot{.angles = {33, 21}, .isocenter_mm = {0, 0, 900}},
-                          Shot{.isocenter_mm = {0, 1200, 0}}, Shot{.stop_mm = -60}, Shot{.sad_mm = 10, .stop_mm = -10}}) {
+        for (Shot shot : {Shot{.isocenter_mm = {200, 0, 0}, .parallel = true},
+                          Shot{.angles = {33, 21}, .isocenter_mm = {0, 0, 900}}, Shot{.isocenter_mm = {0, 1200, 0}},
+                          Shot{.stop_mm = -60}, Shot{.sad_mm = 10, .stop_mm = -10}}) {
             shot.size = {19, 7};
             shot.interpolation = interpolation;
             EXPECT_THAT(render_poisoned(box, shot), Each(0)) << shot.as_options();
@@ -86,7 +90,8 @@ TEST_P(Analytic, DensityIsCalibratedBeforeItIsInterpolated) {
 }
 
 TEST_P(Analytic, AirAddsUp) {
-    const Engine air = engine_for(sampled(centred_grid({48, 200, 48}, {2, 2, 2}), [](glm::dvec3) { return 0.03; }), "none");
+    const Engine air =
+        engine_for(sampled(centred_grid({48, 200, 48}, {2, 2, 2}), [](glm::dvec3) { return 0.03; }), "none");
     expect_central_depth(air, {}, 12);
 }
 
@@ -100,7 +105,8 @@ TEST_P(Analytic, FoamKeepsItsEdge) {
 
 TEST_P(Analytic, OneDenseVoxelDoesNotCoarsenTheRest) {
     const auto speck = [](glm::dvec3 at) { return at == glm::dvec3(-7.5, -199.5, -7.5) ? 24.9 : 0.9502; };
-    expect_central_depth(engine_for(sampled(centred_grid({16, 400, 16}, {1, 1, 1}), speck), "none"), {.isocenter_mm = {0.5, 0, 0.5}}, 380.08, 0.01);
+    expect_central_depth(engine_for(sampled(centred_grid({16, 400, 16}, {1, 1, 1}), speck), "none"),
+                         {.isocenter_mm = {0.5, 0, 0.5}}, 380.08, 0.01);
 }
 
 TEST_P(Analytic, GaussianBlobOnAShearedGridHasItsKnownIntegral) {
@@ -110,22 +116,34 @@ TEST_P(Analytic, GaussianBlobOnAShearedGridHasItsKnownIntegral) {
     const auto blob = [](glm::dvec3 at) { return std::exp(-glm::dot(at, at) / (2 * sigma_mm * sigma_mm)); };
     const Engine engine = engine_for(sampled(grid, blob), "none");
     for (const Angles angles : {Angles{0}, Angles{45}, Angles{223, 20, 35}, Angles{80, 75}}) {
-        const std::vector<float> depth_mm = render_poisoned(engine, {.angles = angles, .parallel = true, .size = {21, 1}, .pixel_mm = 3});
+        const std::vector<float> depth_mm =
+            render_poisoned(engine, {.angles = angles, .parallel = true, .size = {21, 1}, .pixel_mm = 3});
         for (int column = 0; column < 21; ++column) {
-            EXPECT_NEAR(depth_mm[column], sigma_mm * std::sqrt(2 * std::numbers::pi) * blob({3 * (column - 10), 0, 0}), 0.12);
+            EXPECT_NEAR(depth_mm[column], sigma_mm * std::sqrt(2 * std::numbers::pi) * blob({3 * (column - 10), 0, 0}),
+                        0.12);
         }
     }
 }
 
 TEST_P(Analytic, EveryPositionPutsABeadWhereTheConventionsSay) {
-    const Engine engine = engine_for(sampled(centred_grid({41, 41, 41}, {1, 1, 1}), [](glm::dvec3 at) { return at == glm::dvec3(5, 9, 14) ? 1 : 0; }), "none");
+    const Engine engine = engine_for(sampled(centred_grid({41, 41, 41}, {1, 1, 1}),
+                                             [](glm::dvec3 at) { return at == glm::dvec3(5, 9, 14) ? 1 : 0; }),
+                                     "none");
     // How far right and up the bead appears from gantry 0, and how far right from gantry 90.
     using enum PatientPosition;
-    for (const auto& [position, right, up, right_at_90] :
-         {std::tuple{hfs, 5, 14, 9}, {hfp, -5, 14, -9}, {ffs, -5, -14, 9}, {ffp, 5, -14, -9}, {hfdl, -9, 14, 5}, {hfdr, 9, 14, -5}, {ffdl, 9, -14, 5}, {ffdr, -9, -14, -5}}) {
+    for (const auto& [position, right, up, right_at_90] : {std::tuple{hfs, 5, 14, 9},
+                                                           {hfp, -5, 14, -9},
+                                                           {ffs, -5, -14, 9},
+                                                           {ffp, 5, -14, -9},
+                                                           {hfdl, -9, 14, 5},
+                                                           {hfdr, 9, 14, -5},
+                                                           {ffdl, 9, -14, 5},
+                                                           {ffdr, -9, -14, -5}}) {
         for (const auto& [gantry, across] : {std::pair{0.0, right}, {90.0, right_at_90}}) {
-            const std::vector<float> depth_mm = render_poisoned(engine, {.angles = {gantry}, .position = position, .parallel = true, .size = {41, 41}});
-            EXPECT_NEAR(depth_mm[(20 - up) * 41 + 20 + across], 1, 0.002) << name_of(position) << " at gantry " << gantry;
+            const std::vector<float> depth_mm =
+                render_poisoned(engine, {.angles = {gantry}, .position = position, .parallel = true, .size = {41, 41}});
+            EXPECT_NEAR(depth_mm[(20 - up) * 41 + 20 + across], 1, 0.002)
+                << name_of(position) << " at gantry " << gantry;
         }
     }
 }
@@ -136,7 +154,8 @@ TEST_P(Analytic, OneSliceIsOneStepDeepAndFadesOutOverAnother) {
     expect_central_depth(slice, {}, 340);
     const Shot edge_on{.parallel = true, .size = {1, 101}, .pixel_mm = 0.0671};
     const std::vector<float> depth_mm = render_poisoned(slice, edge_on);
-    for (int row = 0; row < 101; ++row) EXPECT_NEAR(depth_mm[row], 340 * std::max(1 - std::abs(row - 50) * 0.0671 / 3, 0.0), 0.12) << row;
+    for (int row = 0; row < 101; ++row)
+        EXPECT_NEAR(depth_mm[row], 340 * std::max(1 - std::abs(row - 50) * 0.0671 / 3, 0.0), 0.12) << row;
 }
 
 TEST_P(Analytic, OneVoxel) {

@@ -34,9 +34,11 @@ protected:
 };
 
 TEST_F(Cli, EveryBeamAndImageOptionReachesTheMap) {
-    render("--gantry -137 --couch 20 --collimator 35 --isocenter -5,10.5,3 --sad 800 --position ffdl --parallel --stop 12 --size 52x34 "
+    render("--gantry -137 --couch 20 --collimator 35 --isocenter -5,10.5,3 --sad 800 --position ffdl --parallel --stop "
+           "12 --size 52x34 "
            "--pixel 6 --mode depth --interpolation nearest --block 7x3 --threads 1 --backend cpu -o map.mha");
-    const Shot shot{{-137, 20, 35}, PatientPosition::ffdl, {-5, 10.5, 3}, 800, true, 12, {52, 34}, 6, Interpolation::nearest};
+    const Shot shot{{-137, 20, 35},        PatientPosition::ffdl, {-5, 10.5, 3}, 800, true, 12, {52, 34}, 6,
+                    Interpolation::nearest};
     const SavedMap map(folder / "map.mha");
     EXPECT_EQ(map.shot(), shot);
     EXPECT_EQ(map.field("raydepth_backend"), "cpu, block 7x3");
@@ -47,7 +49,8 @@ TEST_F(Cli, RecordedOptionsReproduceTheMap) {
     render("--view left --size 40x30 --calibration stopping-power -o first.mha");
     const SavedMap first(folder / "first.mha");
     render(first.field("raydepth_options") + " -o second.mha");
-    EXPECT_THAT(SavedMap(folder / "second.mha").depth_mm, testing::Pointwise(testing::FloatNear(0.001), first.depth_mm));
+    EXPECT_THAT(SavedMap(folder / "second.mha").depth_mm,
+                testing::Pointwise(testing::FloatNear(0.001), first.depth_mm));
 }
 
 TEST_F(Cli, EveryFormatHoldsTheSameFloatsTopRowFirstAndNamesItsCalibration) {
@@ -95,7 +98,8 @@ TEST_F(Cli, PictureIsTheMapThroughTheWindowWithItsColourBar) {
     render(options + "marked.png");
     const std::vector<float> depth_mm = SavedMap(folder / "map.mha").depth_mm;
     const io::Picture plain = read_png(folder / "plain.png");
-    for (std::size_t at = 0; at < depth_mm.size(); ++at) ASSERT_NEAR(plain.pixels.at(at).g, 255 * std::clamp((depth_mm[at] - 50) / 200, 0.0F, 1.0F), 0.51);
+    for (std::size_t at = 0; at < depth_mm.size(); ++at)
+        ASSERT_NEAR(plain.pixels.at(at).g, 255 * std::clamp((depth_mm[at] - 50) / 200, 0.0F, 1.0F), 0.51);
     io::Picture marked = read_png(folder / "marked.png");
     EXPECT_NEAR(marked.at(400, 195).g, 250, 5);
     EXPECT_NEAR(marked.at(400, 238).g, 127, 5);
@@ -117,7 +121,8 @@ TEST_F(Cli, InfoAndDevicesPrintOneJsonObject) {
 }
 
 TEST_F(Cli, WithoutAGpuItSaysSo) {
-    const Words no_gpu{"env", "CUDA_VISIBLE_DEVICES=-1", program_folder() / "raydepth", "render", "phantom:8x8x8", "-o", "map.npy"};
+    const Words no_gpu{
+        "env", "CUDA_VISIBLE_DEVICES=-1", program_folder() / "raydepth", "render", "phantom:8x8x8", "-o", "map.npy"};
     EXPECT_THAT(run(no_gpu, folder.path()).err, HasSubstr("using the CPU"));
     const Finished forced = run(joined(no_gpu, {"--backend", "cuda"}), folder.path());
     EXPECT_EQ(forced.status, 1);
@@ -125,29 +130,47 @@ TEST_F(Cli, WithoutAGpuItSaysSo) {
 }
 
 TEST_F(Cli, EveryHelpHasExamples) {
-    for (const char* line : {"--help", "render --help", "info --help", "devices --help"}) EXPECT_THAT(succeed(line).out, HasSubstr("Examples:"));
+    for (const char* line : {"--help", "render --help", "info --help", "devices --help"})
+        EXPECT_THAT(succeed(line).out, HasSubstr("Examples:"));
 }
 
 TEST_F(Cli, WrongUsageIsStatusTwoAndNamesTheCause) {
-    for (const auto& [options, cause] :
-         {std::pair{"--gantry nan", "--gantry"}, {"--sad inf", "--sad"}, {"--sad 0", "--sad"}, {"--pixel -1", "--pixel"}, {"--gantry 0:10:0", "STEP"},
-          {"--gantry 0:360:1e-9", "views"}, {"--size 0x5", "--size"}, {"--size 99999x5", "16384"}, {"--size 10", "1024x768"}, {"--block 64x32", "2048 threads"},
-          {"--isocenter 1,2", "--isocenter"}, {"--view top", "superior"}, {"--view ap --gantry 3", "excludes"}, {"--stop -2000", "behind the source"},
-          {"--window 9,1", "--window"}, {"--threads 0", "--threads"}, {"--mode sketch", "--mode"}, {"--frobnicate", "--frobnicate"}}) {
+    for (const auto& [options, cause] : {std::pair{"--gantry nan", "--gantry"},
+                                         {"--sad inf", "--sad"},
+                                         {"--sad 0", "--sad"},
+                                         {"--pixel -1", "--pixel"},
+                                         {"--gantry 0:10:0", "STEP"},
+                                         {"--gantry 0:360:1e-9", "views"},
+                                         {"--size 0x5", "--size"},
+                                         {"--size 99999x5", "16384"},
+                                         {"--size 10", "1024x768"},
+                                         {"--block 64x32", "2048 threads"},
+                                         {"--isocenter 1,2", "--isocenter"},
+                                         {"--view top", "superior"},
+                                         {"--view ap --gantry 3", "excludes"},
+                                         {"--stop -2000", "behind the source"},
+                                         {"--window 9,1", "--window"},
+                                         {"--threads 0", "--threads"},
+                                         {"--mode sketch", "--mode"},
+                                         {"--frobnicate", "--frobnicate"}}) {
         const Finished finished = run_raydepth(words(std::string("render phantom -o map.mha ") + options), folder);
         EXPECT_EQ(finished.status, 2) << options;
         EXPECT_THAT(finished.err, HasSubstr(cause));
     }
-    for (const char* line : {"render phantom -o map.jpg", "render phantom", "--gantry 90 render phantom -o map.mha", "--gantry 0:90:10"}) {
+    for (const char* line :
+         {"render phantom -o map.jpg", "render phantom", "--gantry 90 render phantom -o map.mha", "--gantry 0:90:10"}) {
         EXPECT_EQ(run_raydepth(words(line), folder).status, 2) << line;
     }
     EXPECT_THAT(folder.list(), testing::IsEmpty());
 }
 
 TEST_F(Cli, AProblemWithTheRunIsStatusOneAndNamesTheFile) {
-    for (const auto& [line, cause] : {std::pair{"render nowhere -o map.mha --json", "nowhere: there is no such"}, {"render phantom -o no/map.mha", "no/map.mha: its folder"},
-                                      {"render phantom -o map.mha --calibration odd", "odd: a calibration"}, {"render phantom:8x8x8 -o map.mha --calibration none", "HU"},
-                                      {"render phantom -o map.mha --size 16384x16384 --gantry 0:3000:1", "memory"}, {"info phantom:8192x8192x8192", "memory"},
+    for (const auto& [line, cause] : {std::pair{"render nowhere -o map.mha --json", "nowhere: there is no such"},
+                                      {"render phantom -o no/map.mha", "no/map.mha: its folder"},
+                                      {"render phantom -o map.mha --calibration odd", "odd: a calibration"},
+                                      {"render phantom:8x8x8 -o map.mha --calibration none", "HU"},
+                                      {"render phantom -o map.mha --size 16384x16384 --gantry 0:3000:1", "memory"},
+                                      {"info phantom:8192x8192x8192", "memory"},
                                       {"phantom --screenshot window.png", "window"}}) {
         const Finished finished = run_raydepth(words(line), folder);
         EXPECT_EQ(finished.status, 1) << line;
@@ -160,7 +183,9 @@ TEST_F(Cli, AWriteThatFailsLeavesTheEarlierFileWhole) {
     for (const std::string name : {"map.mha", "map.nrrd", "map.nii", "map.nii.gz", "map.tif", "map.npy", "map.png"}) {
         write_file(folder / name, "earlier");
         // A limit on file size fails a write half way, as a full disk does.
-        const Finished finished = run({"prlimit", "--fsize=4000", program_folder() / "raydepth", "render", "phantom:64x64x64", "--backend", "cpu", "--size", "300x300", "-o", name}, folder.path());
+        const Finished finished = run({"prlimit", "--fsize=4000", program_folder() / "raydepth", "render",
+                                       "phantom:64x64x64", "--backend", "cpu", "--size", "300x300", "-o", name},
+                                      folder.path());
         EXPECT_EQ(finished.status, 1);
         EXPECT_THAT(finished.err, HasSubstr(name + ": it cannot be written"));
         EXPECT_EQ(read_file(folder / name), "earlier");

@@ -27,8 +27,15 @@ TEST(Orientation, AnglesSurviveARoundTripInEveryPosition) {
 
 TEST(Orientation, ViewsAreAnatomicalWhateverThePosition) {
     for (int position = 0; position < 8; ++position) {
-        for (const auto& [side, source, up] : {std::tuple{Side::ap, "A", "S"}, {Side::pa, "P", "S"}, {Side::left, "L", "S"}, {Side::right, "R", "S"}, {Side::superior, "S", "A"}, {Side::inferior, "I", "A"}}) {
-            const Orientation view = ShotRequest{.side = side, .position = static_cast<PatientPosition>(position)}.resolve({})[0].orientation();
+        for (const auto& [side, source, up] : {std::tuple{Side::ap, "A", "S"},
+                                               {Side::pa, "P", "S"},
+                                               {Side::left, "L", "S"},
+                                               {Side::right, "R", "S"},
+                                               {Side::superior, "S", "A"},
+                                               {Side::inferior, "I", "A"}}) {
+            const Orientation view = ShotRequest{.side = side, .position = static_cast<PatientPosition>(position)}
+                                         .resolve({})[0]
+                                         .orientation();
             EXPECT_EQ(direction_letters(view.towards_source()), source);
             EXPECT_EQ(direction_letters(view.up), up);
         }
@@ -43,7 +50,8 @@ TEST(Orientation, OrbitKeepsTheHeadUpAndStopsAtThePoles) {
 
 TEST(ShotRequest, DefaultPixelFitsTheVolumeInEveryView) {
     const Volume box{.grid = centred_grid({100, 300, 50}, {1, 1, 2})};
-    const std::vector<Shot> shots = ShotRequest{.gantry_deg = {0, 90}, .parallel = true, .size = {600, 400}}.resolve(box);
+    const std::vector<Shot> shots =
+        ShotRequest{.gantry_deg = {0, 90}, .parallel = true, .size = {600, 400}}.resolve(box);
     EXPECT_NEAR(shots[0].pixel_mm, 0.5, 1e-9);
     EXPECT_EQ(shots[1].pixel_mm, shots[0].pixel_mm);
     // The near face is 150 mm closer to the source.
@@ -60,7 +68,8 @@ TEST(Block, AnIllegalShapeIsExplainedByTheLimitItBreaks) {
     using testing::HasSubstr, testing::Optional;
     const BlockLimits limits{.threads = 512, .shape = {256, 64}, .grid = {1000, 100}};
     EXPECT_EQ(why_illegal({32, 16}, {800, 800}, limits), std::nullopt);
-    EXPECT_THAT(why_illegal({32, 32}, {800, 800}, limits), Optional(HasSubstr("1024 threads, and a block holds at most 512")));
+    EXPECT_THAT(why_illegal({32, 32}, {800, 800}, limits),
+                Optional(HasSubstr("1024 threads, and a block holds at most 512")));
     EXPECT_THAT(why_illegal({1, 128}, {800, 800}, limits), Optional(HasSubstr("64 high")));
     EXPECT_THAT(why_illegal({8, 4}, {800, 800}, limits), Optional(HasSubstr("grid of 100x200")));
 }

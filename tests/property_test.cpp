@@ -33,7 +33,8 @@ protected:
         glm::dmat3& steps = chest.grid.steps_mm;
         if (one_in(2)) steps[2].y = between(-0.5, 0.5) * steps[2].z;
         const double turn = one_in(2) ? between(0, 6) : 0;
-        for (int axis = 0; axis < 3; ++axis) steps[axis] = glm::rotate(one_in(3) ? -steps[axis] : steps[axis], turn, {1, 2, 3});
+        for (int axis = 0; axis < 3; ++axis)
+            steps[axis] = glm::rotate(one_in(3) ? -steps[axis] : steps[axis], turn, {1, 2, 3});
         chest.grid.origin_mm = {between(-700, 700), between(-700, 700), between(-700, 700)};
         return chest;
     }
@@ -72,7 +73,8 @@ TEST_P(Property, BlockShapeNeverChangesAResult) {
         Shot view = shot(engine.volume().grid);
         view.size = {up_to(130), up_to(130)};
         const std::vector<float> expected = render_poisoned(engine, view);
-        for (const Block shape : {Block(1, 1), Block(1024, 1), Block(1, 1024), Block(32, 32), block(), block(), block()}) {
+        for (const Block shape :
+             {Block(1, 1), Block(1024, 1), Block(1, 1024), Block(32, 32), block(), block(), block()}) {
             ASSERT_EQ(render_poisoned(engine, view, shape), expected) << shape.x << "x" << shape.y;
         }
     }
@@ -80,7 +82,8 @@ TEST_P(Property, BlockShapeNeverChangesAResult) {
 
 TEST_P(Property, AnyImageSizeIsFilled) {
     const Engine engine = engine_for(phantom("96x96x64"));
-    for (const glm::ivec2 size : {glm::ivec2(1, 1), {524, 340}, {1919, 1079}, {1, max_image_side}, {max_image_side, 1}}) {
+    for (const glm::ivec2 size :
+         {glm::ivec2(1, 1), {524, 340}, {1919, 1079}, {1, max_image_side}, {max_image_side, 1}}) {
         const Shot view{.angles = {30, 10}, .size = size, .pixel_mm = 200.0 / std::max(size.x, size.y)};
         const std::vector<float> depth_mm = render_poisoned(engine, view, block());
         expect_contract(engine, view, depth_mm);
@@ -92,7 +95,8 @@ TEST_P(Property, AnImageTooLargeForOneBandIsSeamless) {
     const Engine engine = engine_for(phantom("16x8x16"));
     const Shot view{.size = {4100, 4100}, .pixel_mm = 0.04};
     const std::vector<float> depth_mm = render_poisoned(engine, view);
-    for (int row = 4085; row < 4100; ++row) EXPECT_NEAR(depth_mm[row * 4100 + 1000], engine.probe_mm(view, {1000, row}), 0.7);
+    for (int row = 4085; row < 4100; ++row)
+        EXPECT_NEAR(depth_mm[row * 4100 + 1000], engine.probe_mm(view, {1000, row}), 0.7);
 }
 
 TEST_P(Property, ThickSlicesAndASingleSliceMeetTheContract) {
@@ -100,7 +104,11 @@ TEST_P(Property, ThickSlicesAndASingleSliceMeetTheContract) {
     for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
         for (const Angles angles : {Angles{90, 80}, Angles{80, 85}, Angles{45, 45}, Angles{0}}) {
             for (const Engine* engine : {&thick, &single}) {
-                const Shot view{.angles = angles, .isocenter_mm = {0.1, 0.2, 0.3}, .size = {524, 340}, .pixel_mm = 0.7, .interpolation = interpolation};
+                const Shot view{.angles = angles,
+                                .isocenter_mm = {0.1, 0.2, 0.3},
+                                .size = {524, 340},
+                                .pixel_mm = 0.7,
+                                .interpolation = interpolation};
                 expect_contract(*engine, view, render_poisoned(*engine, view));
             }
         }
@@ -126,7 +134,8 @@ TEST_P(Property, RefusedInteropLeavesTheBackendWorking) {
 TEST(Cuda, AVolumePastTheLayerLimitFallsToTheLeanLayout) {
     RAYDEPTH_NEED_GPU();
     const int slices = find_hardware().gpus[0].max_texture_layered.z + 1;
-    const auto column = std::make_shared<const Volume>(sampled(centred_grid({8, 8, slices}, {1, 1, 0.1}), [](glm::dvec3) { return 0; }));
+    const auto column = std::make_shared<const Volume>(
+        sampled(centred_grid({8, 8, slices}, {1, 1, 0.1}), [](glm::dvec3) { return 0; }));
     const Engine engine(column, Calibration::standard(), {});
     EXPECT_EQ(engine.backend_kind(), BackendKind::cuda);
     EXPECT_THAT(engine.notes(), testing::Contains(testing::HasSubstr("lean layout")));

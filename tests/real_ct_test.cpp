@@ -49,9 +49,11 @@ TEST_P(Reference, ReproducesTheIndependentIntegrator) {
     const std::vector<Expected> rows = expected_for(GetParam());
     ASSERT_EQ(rows.size(), 125U);
     for (auto [shot, pixel, linear_mm, nearest_mm] : rows) {
-        EXPECT_NEAR(reference_depth_mm(volume, Calibration::standard(), shot, pixel), linear_mm, 0.001) << shot.as_options();
+        EXPECT_NEAR(reference_depth_mm(volume, Calibration::standard(), shot, pixel), linear_mm, 0.001)
+            << shot.as_options();
         shot.interpolation = Interpolation::nearest;
-        EXPECT_NEAR(reference_depth_mm(volume, Calibration::standard(), shot, pixel), nearest_mm, 0.001) << shot.as_options();
+        EXPECT_NEAR(reference_depth_mm(volume, Calibration::standard(), shot, pixel), nearest_mm, 0.001)
+            << shot.as_options();
     }
 }
 
@@ -91,14 +93,30 @@ protected:
 };
 RAYDEPTH_ON_EACH_BACKEND(RealCt);
 
-TEST_P(RealCt, ThoraxMeetsTheContract) { expect_contract_on("thorax"); }
-TEST_P(RealCt, HeadMeetsTheContract) { expect_contract_on("head-plan"); }
-TEST_P(RealCt, KneeMeetsTheContract) { expect_contract_on("knee/dicom/image"); }
-TEST_P(RealCt, TiltMeetsTheContract) { expect_contract_on("tilt/a"); }
-TEST_P(RealCt, ThoraxOrbitMeetsThePooledContract) { expect_orbit_contract_on("thorax"); }
-TEST_P(RealCt, HeadOrbitMeetsThePooledContract) { expect_orbit_contract_on("head-plan"); }
-TEST_P(RealCt, KneeOrbitMeetsThePooledContract) { expect_orbit_contract_on("knee/dicom/image"); }
-TEST_P(RealCt, TiltOrbitMeetsThePooledContract) { expect_orbit_contract_on("tilt/a"); }
+TEST_P(RealCt, ThoraxMeetsTheContract) {
+    expect_contract_on("thorax");
+}
+TEST_P(RealCt, HeadMeetsTheContract) {
+    expect_contract_on("head-plan");
+}
+TEST_P(RealCt, KneeMeetsTheContract) {
+    expect_contract_on("knee/dicom/image");
+}
+TEST_P(RealCt, TiltMeetsTheContract) {
+    expect_contract_on("tilt/a");
+}
+TEST_P(RealCt, ThoraxOrbitMeetsThePooledContract) {
+    expect_orbit_contract_on("thorax");
+}
+TEST_P(RealCt, HeadOrbitMeetsThePooledContract) {
+    expect_orbit_contract_on("head-plan");
+}
+TEST_P(RealCt, KneeOrbitMeetsThePooledContract) {
+    expect_orbit_contract_on("knee/dicom/image");
+}
+TEST_P(RealCt, TiltOrbitMeetsThePooledContract) {
+    expect_orbit_contract_on("tilt/a");
+}
 
 } // namespace
 } // namespace raydepth::test

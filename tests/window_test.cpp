@@ -50,7 +50,8 @@ protected:
         const Shot shot = map.shot();
         EXPECT_EQ(shot.size, picture_size);
         const double degrees_per_pixel = 240.0 / picture_size.y;
-        EXPECT_LT(glm::distance(shot.orientation().up, anatomical(120 * degrees_per_pixel, 48 * degrees_per_pixel).up), 1e-5);
+        EXPECT_LT(glm::distance(shot.orientation().up, anatomical(120 * degrees_per_pixel, 48 * degrees_per_pixel).up),
+                  1e-5);
         EXPECT_THAT(map.field("raydepth_backend"), EndsWith("block 32x4; " + path));
         const Engine reference = reference_for(input);
         expect_contract(reference, shot, map.depth_mm);
@@ -82,7 +83,8 @@ TEST_F(Window, OrbitTuneAndSaveWithCudaThroughTheHost) {
 
 TEST_F(Window, OrbitTuneAndSaveTheThoraxWithCudaInterop) {
     RAYDEPTH_NEED_GPU();
-    RAYDEPTH_NEED("gpu", std::getenv("RAYDEPTH_TEST_DISPLAY") != nullptr, "RAYDEPTH_TEST_DISPLAY, an X display on the GPU");
+    RAYDEPTH_NEED("gpu", std::getenv("RAYDEPTH_TEST_DISPLAY") != nullptr,
+                  "RAYDEPTH_TEST_DISPLAY, an X display on the GPU");
     RAYDEPTH_NEED_DATA("thorax");
     orbit_tune_and_save(real_data("thorax"), {}, "CUDA-OpenGL interop");
 }
@@ -108,7 +110,8 @@ TEST_F(Window, MouseKeysAndFieldsSteerTheBeam) {
 
     for (int side = 0; side < 6; ++side) {
         window.keys({std::to_string(side + 1)});
-        EXPECT_EQ(window.screenshot().shot().angles, angles_of(anatomical(static_cast<Side>(side)), PatientPosition::hfs));
+        EXPECT_EQ(window.screenshot().shot().angles,
+                  angles_of(anatomical(static_cast<Side>(side)), PatientPosition::hfs));
     }
 
     window.keys({"r"});
@@ -160,8 +163,12 @@ TEST_F(Window, SleepsWhenIdleAndWorksWhenToldTo) {
 
 TEST_F(Window, ScreenshotOptionShowsTheSamePictureAsRender) {
     const Scratch folder;
-    const Words options{small_chest, "--gantry", "40", "--pixel", "0.7", "--window", "0,300", "--contours", "50", "--no-annotations"};
-    const Finished viewer = run(screen().running(joined({program_folder() / "raydepth", "--size", "1280x720", "--screenshot", "window.png"}, options)), folder.path());
+    const Words options{small_chest, "--gantry", "40",         "--pixel", "0.7",
+                        "--window",  "0,300",    "--contours", "50",      "--no-annotations"};
+    const Finished viewer =
+        run(screen().running(
+                joined({program_folder() / "raydepth", "--size", "1280x720", "--screenshot", "window.png"}, options)),
+            folder.path());
     ASSERT_EQ(viewer.status, 0) << viewer.err;
     ASSERT_EQ(run_raydepth(joined({"render", "--size", "694x691", "-o", "map.png"}, options), folder).status, 0);
 

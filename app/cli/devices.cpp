@@ -9,10 +9,11 @@ namespace {
 void print_text(const Hardware& hardware) {
     for (const cuda::Device& gpu : hardware.gpus) {
         const BlockLimits& limits = gpu.limits;
-        fmt::print("CUDA {}  {}: compute capability {}, {} multiprocessors, {:.1f} GiB\n", gpu.index, gpu.name, gpu.compute_capability,
-                   gpu.multiprocessors, static_cast<double>(gpu.memory_bytes) / (1 << 30));
-        fmt::print("        blocks up to {} threads and {}x{}, grids up to {}x{}, 3D textures up to {}x{}x{}\n", limits.threads,
-                   limits.shape.x, limits.shape.y, limits.grid.x, limits.grid.y, gpu.max_texture_3d.x, gpu.max_texture_3d.y, gpu.max_texture_3d.z);
+        fmt::print("CUDA {}  {}: compute capability {}, {} multiprocessors, {:.1f} GiB\n", gpu.index, gpu.name,
+                   gpu.compute_capability, gpu.multiprocessors, static_cast<double>(gpu.memory_bytes) / (1 << 30));
+        fmt::print("        blocks up to {} threads and {}x{}, grids up to {}x{}, 3D textures up to {}x{}x{}\n",
+                   limits.threads, limits.shape.x, limits.shape.y, limits.grid.x, limits.grid.y, gpu.max_texture_3d.x,
+                   gpu.max_texture_3d.y, gpu.max_texture_3d.z);
     }
     if (hardware.gpus.empty()) fmt::print("CUDA    none: {}\n", hardware.why_no_gpu);
     fmt::print("CPU     {}\n", hardware.cpu);
@@ -39,7 +40,8 @@ Json report(const Hardware& hardware) {
 
 void add_devices(CLI::App& app) {
     const auto json = std::make_shared<bool>();
-    CLI::App& command = *app.add_subcommand("devices", "List the GPUs and the CPU, with their limits")->group("Commands");
+    CLI::App& command =
+        *app.add_subcommand("devices", "List the GPUs and the CPU, with their limits")->group("Commands");
     add_json_flag(command, *json);
     command.footer("Examples:\n  raydepth devices\n  raydepth devices --json");
     command.callback([json] { *json ? print_json(report(find_hardware())) : print_text(find_hardware()); });

@@ -11,9 +11,12 @@
 namespace raydepth::app {
 namespace {
 
-void print_text(const Volume& volume, const ValueReport& values, const Calibration& calibration, const std::vector<std::string>& notes) {
+void print_text(const Volume& volume, const ValueReport& values, const Calibration& calibration,
+                const std::vector<std::string>& notes) {
     const Grid& grid = volume.grid;
-    const auto line = [](const char* name, const std::string& value) { fmt::print("{:<13}{}\n", name, io::printable(value)); };
+    const auto line = [](const char* name, const std::string& value) {
+        fmt::print("{:<13}{}\n", name, io::printable(value));
+    };
     const auto triple = [](const glm::dvec3& value, const char* between) {
         return fmt::format("{1:.6g}{0}{2:.6g}{0}{3:.6g} mm", between, value.x + 0.0, value.y + 0.0, value.z + 0.0);
     };
@@ -22,12 +25,14 @@ void print_text(const Volume& volume, const ValueReport& values, const Calibrati
     line("Size", fmt::format("{} x {} x {} voxels", grid.size.x, grid.size.y, grid.size.z));
     line("Spacing", triple(grid.spacing_mm(), " x "));
     line("Extent", triple(grid.spacing_mm() * glm::dvec3(grid.size), " x "));
-    line("Axes", fmt::format("towards {}, {}, {}{}", letters(0), letters(1), letters(2),
-                             grid.tilt_deg() < 0.05 ? "" : fmt::format("; slices tilted by {:.1f} degrees", grid.tilt_deg())));
+    line("Axes",
+         fmt::format("towards {}, {}, {}{}", letters(0), letters(1), letters(2),
+                     grid.tilt_deg() < 0.05 ? "" : fmt::format("; slices tilted by {:.1f} degrees", grid.tilt_deg())));
     line("First voxel", triple(grid.origin_mm, ", "));
     line("Centre", triple(grid.centre_mm(), ", "));
     line("Position", name_of(volume.position));
-    line("Values", fmt::format("{:g} to {:g}{}", values.lowest, values.highest, volume.why_not_hu.empty() && !calibration.is_identity() ? " HU" : ""));
+    line("Values", fmt::format("{:g} to {:g}{}", values.lowest, values.highest,
+                               volume.why_not_hu.empty() && !calibration.is_identity() ? " HU" : ""));
     line("Calibration", calibration.name());
     for (const std::string& note : notes) line("Note", note);
 }

@@ -22,7 +22,9 @@ struct Outcome {
     double casting_ms = 0;
     std::vector<fs::path> files;
 
-    std::span<float> map(std::size_t view) { return depth_mm.span().subspan(view * shots[view].pixel_count(), shots[view].pixel_count()); }
+    std::span<float> map(std::size_t view) {
+        return depth_mm.span().subspan(view * shots[view].pixel_count(), shots[view].pixel_count());
+    }
 };
 
 void cast_all(const Settings& settings, Outcome& outcome, Progress& progress) {
@@ -30,14 +32,16 @@ void cast_all(const Settings& settings, Outcome& outcome, Progress& progress) {
     outcome.casting_ms = 0;
     progress.begin("Casting rays", outcome.shots.size());
     for (std::size_t view = 0; view < outcome.shots.size(); ++view) {
-        outcome.casting_ms += outcome.engine.render(outcome.shots[view], {outcome.block, settings.machine.layout}, outcome.map(view));
+        outcome.casting_ms +=
+            outcome.engine.render(outcome.shots[view], {outcome.block, settings.machine.layout}, outcome.map(view));
         progress.advance();
     }
 }
 
 Outcome cast_and_write(const Settings& settings, const fs::path& output) {
     ProgressBar bar;
-    Outcome outcome{Engine::open(settings.input, io::read_calibration(settings.calibration), settings.machine, bar.progress)};
+    Outcome outcome{
+        Engine::open(settings.input, io::read_calibration(settings.calibration), settings.machine, bar.progress)};
     outcome.shots = settings.request.resolve(outcome.engine.volume());
     outcome.depth_mm = Buffer<float>(outcome.shots.size() * outcome.shots.front().pixel_count());
     try {
@@ -48,12 +52,13 @@ Outcome cast_and_write(const Settings& settings, const fs::path& output) {
         cast_all(settings, outcome, bar.progress);
     }
     bar.progress.begin("Writing", 0);
-    outcome.files = io::write_maps(output, {.depth_mm = outcome.depth_mm.span(),
-                                            .shots = outcome.shots,
-                                            .calibration = outcome.engine.calibration().name(),
-                                            .input_options = settings.input.as_options(),
-                                            .backend = outcome.engine.describe({outcome.block, settings.machine.layout}),
-                                            .display = settings.display});
+    outcome.files =
+        io::write_maps(output, {.depth_mm = outcome.depth_mm.span(),
+                                .shots = outcome.shots,
+                                .calibration = outcome.engine.calibration().name(),
+                                .input_options = settings.input.as_options(),
+                                .backend = outcome.engine.describe({outcome.block, settings.machine.layout}),
+                                .display = settings.display});
     return outcome;
 }
 
@@ -63,8 +68,11 @@ Json report(Outcome& outcome) {
     Json views = Json::array();
     for (std::size_t view = 0; view < outcome.shots.size(); ++view) {
         const Shot& shot = outcome.shots[view];
-        views.push_back({{"gantry", shot.angles.gantry_deg}, {"couch", shot.angles.couch_deg}, {"collimator", shot.angles.collimator_deg},
-                         {"source_mm", to_json(shot.source_mm())}, {"max_depth_mm", std::ranges::max(outcome.map(view))}});
+        views.push_back({{"gantry", shot.angles.gantry_deg},
+                         {"couch", shot.angles.couch_deg},
+                         {"collimator", shot.angles.collimator_deg},
+                         {"source_mm", to_json(shot.source_mm())},
+                         {"max_depth_mm", std::ranges::max(outcome.map(view))}});
     }
     return {{"files", outcome.files},
             {"mode", "depth"},
@@ -94,7 +102,8 @@ void render_to_file(const Settings& settings, const fs::path& output, bool json)
     if (std::error_code absent; fs::equivalent(settings.input.location, output, absent)) {
         throw UsageError("{}: the output would replace the input; choose another name", output.string());
     }
-    require_memory(settings.request.resolve({}).size() * sizeof(float) * settings.request.size.x * settings.request.size.y);
+    require_memory(settings.request.resolve({}).size() * sizeof(float) * settings.request.size.x *
+                   settings.request.size.y);
 
     Outcome outcome = cast_and_write(settings, output);
     const Engine& engine = outcome.engine;
@@ -106,10 +115,12 @@ void render_to_file(const Settings& settings, const fs::path& output, bool json)
     }
     const Shot& first = outcome.shots.front();
     const std::size_t count = outcome.shots.size();
-    tell(fmt::format("wrote {}{}: {} map{} of {}x{}, in mm of water by the {} calibration; cast in {:.2f} ms on {} ({})",
-                     outcome.files.front().string(), outcome.files.size() > 1 ? " to " + outcome.files.back().filename().string() : "",
-                     count, count == 1 ? "" : "s", first.size.x, first.size.y, engine.calibration().name(), outcome.casting_ms,
-                     engine.backend_kind() == BackendKind::cuda ? "the GPU" : "the CPU", engine.backend().device_name()));
+    tell(fmt::format(
+        "wrote {}{}: {} map{} of {}x{}, in mm of water by the {} calibration; cast in {:.2f} ms on {} ({})",
+        outcome.files.front().string(),
+        outcome.files.size() > 1 ? " to " + outcome.files.back().filename().string() : "", count, count == 1 ? "" : "s",
+        first.size.x, first.size.y, engine.calibration().name(), outcome.casting_ms,
+        engine.backend_kind() == BackendKind::cuda ? "the GPU" : "the CPU", engine.backend().device_name()));
 }
 
 void add_render(CLI::App& app) {
@@ -119,8 +130,13 @@ void add_render(CLI::App& app) {
         bool json = false;
     };
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("render", "Save a depth map, or a stack of them for a range of angles")->group("Commands");
-    command.add_option("-o,--output", arguments->output, ".mha .nrrd .nii .nii.gz .tif .npy hold float32 mm; .png is the picture")->type_name("OUT")->required();
+    CLI::App& command =
+        *app.add_subcommand("render", "Save a depth map, or a stack of them for a range of angles")->group("Commands");
+    command
+        .add_option("-o,--output", arguments->output,
+                    ".mha .nrrd .nii .nii.gz .tif .npy hold float32 mm; .png is the picture")
+        ->type_name("OUT")
+        ->required();
     add_input_options(command, arguments->settings)->required();
     add_picture_options(command, arguments->settings, "Image size in pixels (default 1024x1024)");
     add_json_flag(command, arguments->json);

@@ -18,7 +18,8 @@ void print_json(const Json& report) {
 
 void tell(std::string_view message) {
     std::fputs("raydepth: ", stderr);
-    for (const std::string_view line : io::split(message, "\n")) std::fputs((io::printable(line) + "\n").c_str(), stderr);
+    for (const std::string_view line : io::split(message, "\n"))
+        std::fputs((io::printable(line) + "\n").c_str(), stderr);
 }
 
 ProgressBar::ProgressBar() {
@@ -31,7 +32,9 @@ ProgressBar::ProgressBar() {
         while (!stopped.wait_for(lock, stop, std::chrono::milliseconds(100), [&] { return stop.stop_requested(); })) {
             const float fraction = progress.fraction();
             const std::string done(static_cast<std::size_t>(fraction * width), '#');
-            std::fputs(fmt::format("\r[{:<{}}] {:3.0f}% {}\x1b[K", done, width, 100 * fraction, progress.stage()).c_str(), stderr);
+            std::fputs(
+                fmt::format("\r[{:<{}}] {:3.0f}% {}\x1b[K", done, width, 100 * fraction, progress.stage()).c_str(),
+                stderr);
         }
         std::fputs("\r\x1b[K", stderr);
     });

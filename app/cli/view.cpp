@@ -31,7 +31,8 @@ void view(const Settings& settings, const ViewerOptions& options) {
     try {
         run_viewer(settings, options);
     } catch (const NoDisplay& problem) {
-        if (!options.screenshot.empty()) throw Error("{}, and --screenshot needs a window; `raydepth render` does not", problem.what());
+        if (!options.screenshot.empty())
+            throw Error("{}, and --screenshot needs a window; `raydepth render` does not", problem.what());
         save_picture_instead(settings, problem);
     }
 }
@@ -43,8 +44,12 @@ void add_view(CLI::App& app) {
     const auto options = std::make_shared<ViewerOptions>();
     add_input_options(app, *settings);
     add_picture_options(app, *settings, "Window size in pixels");
-    app.add_option("--screenshot", options->screenshot, "Save the whole window once the first full frame is drawn, and exit")->type_name("FILE.png")->group("Viewer");
-    app.add_flag("--no-interop{false}", options->interop, "Copy CUDA's frames through the host, to see what that costs")->group("Viewer");
+    app.add_option("--screenshot", options->screenshot,
+                   "Save the whole window once the first full frame is drawn, and exit")
+        ->type_name("FILE.png")
+        ->group("Viewer");
+    app.add_flag("--no-interop{false}", options->interop, "Copy CUDA's frames through the host, to see what that costs")
+        ->group("Viewer");
     app.footer("Examples:\n"
                "  raydepth                        orbit the built-in chest phantom\n"
                "  raydepth ct/ --gantry 90        open a DICOM folder, seen from gantry 90\n"

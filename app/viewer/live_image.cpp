@@ -29,7 +29,8 @@ Path LiveImage::path() const {
 }
 
 const char* LiveImage::path_name() const {
-    return std::array{"CUDA-OpenGL interop", "CUDA, copied through the host", "CPU"}.at(static_cast<std::size_t>(path()));
+    return std::array{"CUDA-OpenGL interop", "CUDA, copied through the host", "CPU"}.at(
+        static_cast<std::size_t>(path()));
 }
 
 std::string LiveImage::path_reason() const {
@@ -80,7 +81,8 @@ LiveImage::Interop* LiveImage::prepare_interop(glm::ivec2 size) {
         std::unique_ptr<SharedBuffer> shared = engine_->share(buffer.name());
         return &interop_.emplace(Interop{std::move(buffer), std::move(shared)});
     } catch (const GpuError& error) {
-        why_no_interop_ = fmt::format("OpenGL runs on {}, and {}", reinterpret_cast<const char*>(glGetString(GL_RENDERER)), error.what());
+        why_no_interop_ = fmt::format("OpenGL runs on {}, and {}",
+                                      reinterpret_cast<const char*>(glGetString(GL_RENDERER)), error.what());
         return nullptr;
     }
 }
@@ -91,7 +93,8 @@ FrameClocks LiveImage::cast_in_place(Interop& interop) {
     image_.load(interop.buffer);
     shown_ = wanted_;
     is_of_this_engine_ = true;
-    return {wanted_.launch, wanted_.shot.size, std::move(kernel), std::move(upload_start), renderer::GlMoment::after_queued_work()};
+    return {wanted_.launch, wanted_.shot.size, std::move(kernel), std::move(upload_start),
+            renderer::GlMoment::after_queued_work()};
 }
 
 std::optional<FrameClocks> LiveImage::take_from_worker() {

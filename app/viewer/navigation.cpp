@@ -10,13 +10,15 @@ namespace raydepth::app {
 void orbit(Shot& shot, glm::vec2 movement) {
     // The patient turns with the mouse, so the source goes the other way.
     const double degrees_per_pixel = 240.0 / std::min(shot.size.x, shot.size.y);
-    shot.angles = angles_of(orbited(shot.orientation(), degrees_per_pixel * glm::dvec2(-movement.x, movement.y)), shot.position);
+    shot.angles =
+        angles_of(orbited(shot.orientation(), degrees_per_pixel * glm::dvec2(-movement.x, movement.y)), shot.position);
 }
 
 void pan(Shot& shot, glm::vec2 movement) {
     const Orientation view = shot.orientation();
     const glm::dvec2 shift_mm = shot.pixel_mm * glm::dvec2(movement);
-    shot.isocenter_mm = glm::clamp(shot.isocenter_mm - shift_mm.x * view.right + shift_mm.y * view.up, -max_distance_mm, max_distance_mm);
+    shot.isocenter_mm = glm::clamp(shot.isocenter_mm - shift_mm.x * view.right + shift_mm.y * view.up, -max_distance_mm,
+                                   max_distance_mm);
 }
 
 void zoom(Shot& shot, float wheel_steps) {

@@ -26,7 +26,8 @@ void Screenshots::take_if_wanted(State& state) {
                          .input_options = state.settings.input.as_options(),
                          .backend = fmt::format("{}; {}", state.engine->describe(state.launch), state.live.path_name()),
                          .display = state.settings.display};
-    saving_ = Job<std::vector<fs::path>>::start([about, shot = state.shot, depth_mm = state.live.image().read_back()](const std::stop_token&) {
+    saving_ = Job<std::vector<fs::path>>::start([about, shot = state.shot,
+                                                 depth_mm = state.live.image().read_back()](const std::stop_token&) {
         io::Maps maps = about;
         maps.depth_mm = depth_mm;
         maps.shots = {&shot, 1};

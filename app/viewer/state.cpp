@@ -20,7 +20,8 @@ void State::open(const io::Input& input) {
 }
 
 void State::calibrate(const std::string& calibration) {
-    loader.start({settings.input, calibration, false, [calibration, volume = engine->shared_volume(), machine = settings.machine](Progress& progress) {
+    loader.start({settings.input, calibration, false,
+                  [calibration, volume = engine->shared_volume(), machine = settings.machine](Progress& progress) {
                       progress.begin("Calibrating", 0);
                       return Engine(volume, io::read_calibration(calibration), machine);
                   }});

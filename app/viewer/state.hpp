@@ -17,8 +17,8 @@ struct State {
     Settings settings;
     std::shared_ptr<const Engine> engine; ///< Null until the first volume has loaded.
     Shot shot;
-    Launch launch{};       ///< Always legal.
-    Block typed_block{0};  ///< What the launch panel shows, which may not be.
+    Launch launch{};      ///< Always legal.
+    Block typed_block{0}; ///< What the launch panel shows, which may not be.
     bool continuous = false;
     bool try_interop = true;
     bool wants_screenshot = false;

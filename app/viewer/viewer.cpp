@@ -15,8 +15,10 @@ namespace {
 class Viewer {
 public:
     Viewer(const Settings& settings, const ViewerOptions& options)
-        : options_(options), window_(options.window_size), state_{.settings = settings, .try_interop = options.interop} {
-        if (settings.machine.backend != BackendKind::cpu) state_.settings.machine.cuda_device = display_gpu().value_or(0);
+        : options_(options), window_(options.window_size),
+          state_{.settings = settings, .try_interop = options.interop} {
+        if (settings.machine.backend != BackendKind::cpu)
+            state_.settings.machine.cuda_device = display_gpu().value_or(0);
         // Wherever the mouse happens to rest, it should leave no mark on an unattended screenshot.
         if (!options.screenshot.empty()) ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;
         state_.open(settings.input);
@@ -57,7 +59,8 @@ private:
         if (clocks) state_.log.add(std::move(*clocks), std::move(start), renderer::GlMoment::after_queued_work());
 
         // By the time that the frame's clocks have been read, the panels show its times.
-        if (!options_.screenshot.empty() && !clocks && state_.live.shows(state_.request()) && !state_.log.is_waiting()) {
+        if (!options_.screenshot.empty() && !clocks && state_.live.shows(state_.request()) &&
+            !state_.log.is_waiting()) {
             save_window(options_.screenshot, window_.framebuffer_size());
             done_ = true;
         }
@@ -71,7 +74,8 @@ private:
         if (dropped.empty()) return;
         // Any one slice stands for its series.
         const std::string& path = dropped.front();
-        const bool is_table = std::ranges::any_of(std::array{".csv", ".tsv", ".txt", ".hlut"}, [&](const char* ending) { return io::has_extension(path, ending); });
+        const bool is_table = std::ranges::any_of(std::array{".csv", ".tsv", ".txt", ".hlut"},
+                                                  [&](const char* ending) { return io::has_extension(path, ending); });
         if (is_table && state_.engine) {
             state_.calibrate(path);
         } else {
@@ -88,7 +92,8 @@ private:
         }
         // An input that the command line got wrong is the command line's to report.
         const bool is_first_try = !state_.engine && !std::exchange(has_asked_, true);
-        if (!options_.screenshot.empty() || (is_first_try && !has_remedy(*result))) std::rethrow_exception(result->failure);
+        if (!options_.screenshot.empty() || (is_first_try && !has_remedy(*result)))
+            std::rethrow_exception(result->failure);
         state_.failed_load = std::move(result);
     }
 
@@ -107,7 +112,8 @@ private:
         const std::optional<FrameRequest>& shown = state_.live.shown();
         if (!shown) return;
         const auto field_mm = [](const Shot& shot) { return glm::dvec2(shot.size) * shot.pixel_mm; };
-        presenter_.draw(state_.live.image(), field_mm(state_.shot) / field_mm(shown->shot), viewport, state_.settings.display);
+        presenter_.draw(state_.live.image(), field_mm(state_.shot) / field_mm(shown->shot), viewport,
+                        state_.settings.display);
     }
 
     ViewerOptions options_;

@@ -53,7 +53,8 @@ Window::Window(std::optional<glm::ivec2> size) {
     window_.reset(glfwCreateWindow(first_size.x, first_size.y, "raydepth", nullptr, nullptr));
     if (!window_) throw NoDisplay("the display offers no OpenGL 3.3 window ({})", last_glfw_error());
     glfwMakeContextCurrent(window_.get());
-    if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) throw NoDisplay("OpenGL cannot be loaded");
+    if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0)
+        throw NoDisplay("OpenGL cannot be loaded");
     glfwSwapInterval(1);
     glfwSetWindowUserPointer(window_.get(), this);
     glfwSetDropCallback(window_.get(), [](GLFWwindow* window, int count, const char** paths) {
@@ -68,7 +69,8 @@ Window::Window(std::optional<glm::ivec2> size) {
     io.ConfigDragClickToInputText = true;
     ImFontConfig font;
     font.FontDataOwnedByAtlas = false;
-    io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(embedded::font().data()), static_cast<int>(embedded::font().size()), 0, &font);
+    io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(embedded::font().data()),
+                                   static_cast<int>(embedded::font().size()), 0, &font);
     ImGui_ImplGlfw_InitForOpenGL(window_.get(), true);
     ImGui_ImplOpenGL3_Init("#version 330 core");
     frames_owed_ = settling_frames;

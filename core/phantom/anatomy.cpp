@@ -25,7 +25,9 @@ constexpr float first_vertebra_z = 143, vertebra_pitch_mm = 24;
 template <std::size_t N>
 float profile(const std::array<float, N>& values, float z) {
     const float at = std::clamp((z + 180) / 360, 0.0F, 1.0F) * (N - 1);
-    const auto value = [&](int offset) { return glm::vec1(values[std::clamp<int>(static_cast<int>(at) + offset, 0, N - 1)]); };
+    const auto value = [&](int offset) {
+        return glm::vec1(values[std::clamp<int>(static_cast<int>(at) + offset, 0, N - 1)]);
+    };
     return glm::catmullRom(value(-1), value(0), value(1), value(2), at - std::floor(at)).x;
 }
 
@@ -80,7 +82,8 @@ void add_tube(std::vector<Rod>& rods, const std::vector<glm::vec4>& points, floa
 }
 
 void add_rib(std::vector<Rod>& bones, std::vector<Rod>& cartilage, int number, float side) {
-    constexpr std::array<float, 12> reach{0.78F, 0.83F, 0.84F, 0.83F, 0.82F, 0.8F, 0.77F, 0.73F, 0.68F, 0.62F, 0.5F, 0.33F};
+    constexpr std::array<float, 12> reach{0.78F, 0.83F, 0.84F, 0.83F, 0.82F, 0.8F,
+                                          0.77F, 0.73F, 0.68F, 0.62F, 0.5F,  0.33F};
     const auto rank = static_cast<float>(number);
     const float root_z = first_vertebra_z + 4 - vertebra_pitch_mm * rank;
     const float fall_mm = std::min(42 + 9 * rank, 88.0F);
@@ -90,7 +93,8 @@ void add_rib(std::vector<Rod>& bones, std::vector<Rod>& cartilage, int number, f
     const float first_turn = std::asin(std::min(42 / rib_cage(root_z).radii.x, 0.75F)) / std::numbers::pi_v<float>;
     for (int step = 0; step <= 7; ++step) {
         const float turn = std::lerp(first_turn, reach[number], static_cast<float>(step) / 7);
-        path.emplace_back(on_rib_cage(side, turn, root_z + 2 - fall_mm * (turn - first_turn) * (0.6F + 0.8F * turn)), radius);
+        path.emplace_back(on_rib_cage(side, turn, root_z + 2 - fall_mm * (turn - first_turn) * (0.6F + 0.8F * turn)),
+                          radius);
     }
     add_tube(bones, path, 1, 1.55F);
 
@@ -103,7 +107,8 @@ void add_rib(std::vector<Rod>& bones, std::vector<Rod>& cartilage, int number, f
 }
 
 void add_shoulder(std::vector<Rod>& bones, float side) {
-    add_tube(bones, {{16, -34, 112, 9}, {48, -32, 119, 6}, {88, -4, 130, 5.5F}, {124, 18, 135, 6}, {150, 26, 133, 6}}, side);
+    add_tube(bones, {{16, -34, 112, 9}, {48, -32, 119, 6}, {88, -4, 130, 5.5F}, {124, 18, 135, 6}, {150, 26, 133, 6}},
+             side);
     add_tube(bones, {{160, 36, 104, 21}, {163, 37, 84, 14}, {164, 38, 62, 10}}, side);
     // The shoulder blade's spine, and its thick outer border.
     add_tube(bones, {{70, 102, 86, 3}, {108, 92, 103, 5}, {140, 66, 122, 5.5F}, {152, 42, 131, 5}}, side);
@@ -158,7 +163,8 @@ void paint_chest_wall(SlicePainter& painter) {
     const float apex = std::sqrt(lung_share * (2 - lung_share));
     for (const float side : sides) {
         const glm::vec2 radii(0.5F * pleura.radii.x - 4, 0.9F * pleura.radii.y);
-        painter.paint(Oval{{side * (0.5F * pleura.radii.x + 1), pleura.centre.y}, apex * radii, 0.25F, side * -7}, {lung_hu});
+        painter.paint(Oval{{side * (0.5F * pleura.radii.x + 1), pleura.centre.y}, apex * radii, 0.25F, side * -7},
+                      {lung_hu});
     }
 }
 
@@ -166,7 +172,9 @@ void paint_organs(SlicePainter& painter) {
     const float z = painter.z_mm();
     const auto filling = [](float hu) { return Tissue{.hu = hu, .over_from = lung_hu - 20, .over_to = -130}; };
     const Oval cavity = grown(rib_cage(z), -5.5F);
-    painter.paint(Oval{{0, cavity.centre.y + 8}, {profile(std::to_array<float>({30, 24, 20, 20, 22, 20, 18}), z), cavity.radii.y - 12}, 0.6F},
+    painter.paint(Oval{{0, cavity.centre.y + 8},
+                       {profile(std::to_array<float>({30, 24, 20, 20, 22, 20, 18}), z), cavity.radii.y - 12},
+                       0.6F},
                   filling(-40));
     painter.paint(Oval{spine_at(z), {25, 30}}, filling(20));
     // The two domes of the diaphragm, over the liver and over the stomach and spleen.
@@ -204,13 +212,15 @@ void paint_flat_bones(SlicePainter& painter) {
     const auto at_front = [](float z) { return on_rib_cage(1, 1, z); };
     const float z = painter.z_mm();
     if (z > -70 && z < 112) {
-        const float half_width = profile(std::to_array<float>({0, 0, 0, 0, 0, 5, 15, 15, 14, 13, 14, 24, 22, 0, 0, 0}), z);
+        const float half_width =
+            profile(std::to_array<float>({0, 0, 0, 0, 0, 5, 15, 15, 14, 13, 14, 24, 22, 0, 0, 0}), z);
         painter.paint(Oval{at_front(z), {half_width, 5.5F}, 0.5F}, vertebra);
     }
     if (z > -16 && z < 112) {
         const float half_width = 36 * std::min((z + 16) / 100, std::sqrt((112 - z) / 16));
         for (const float side : sides) {
-            painter.paint(Oval{{side * (98 + 0.05F * z), 98 - 0.14F * (z + 16)}, {half_width, 2}, 0.5F, side * -33}, {720});
+            painter.paint(Oval{{side * (98 + 0.05F * z), 98 - 0.14F * (z + 16)}, {half_width, 2}, 0.5F, side * -33},
+                          {720});
         }
     }
 }
@@ -220,8 +230,10 @@ void paint_flat_bones(SlicePainter& painter) {
 Anatomy::Anatomy() {
     std::mt19937 random(7);
     for (const float side : sides) {
-        for (const glm::vec3 heading : {glm::vec3(0.5, 0, 1), {1, -0.8, 0.4}, {1, 0.7, 0.4}, {1, -0.5, -0.5}, {0.7, 0.2, -1}, {0.6, 0.9, -0.9}}) {
-            add_vessel_tree(lung_vessels_, {side * 34, 12, 12 + 12 * heading.z}, heading * glm::vec3(side, 1, 1), 31, random);
+        for (const glm::vec3 heading :
+             {glm::vec3(0.5, 0, 1), {1, -0.8, 0.4}, {1, 0.7, 0.4}, {1, -0.5, -0.5}, {0.7, 0.2, -1}, {0.6, 0.9, -0.9}}) {
+            add_vessel_tree(lung_vessels_, {side * 34, 12, 12 + 12 * heading.z}, heading * glm::vec3(side, 1, 1), 31,
+                            random);
         }
         add_tube(great_vessels_, {{10, -8, 24, 11}, {24, 6, 24, 9}, {40, 13, 12, 7}}, side);
         add_tube(great_vessels_, {{8, -6, 76, 5}, {18, -6, 112, 4}, {24, 8, 180, 3.5F}}, side);
@@ -229,8 +241,14 @@ Anatomy::Anatomy() {
         for (int rib = 0; rib < 12; ++rib) add_rib(bones_, cartilage_, rib, side);
         add_shoulder(bones_, side);
     }
-    add_tube(great_vessels_, {{4, -26, -14, 15}, {-8, -26, 26, 16}, {0, -16, 64, 14}, {18, 14, 72, 13}, {26, 38, 46, 12.5F},
-                              {23, 38, -30, 12}, {14, 28, -110, 11}, {7, 16, -190, 10}});
+    add_tube(great_vessels_, {{4, -26, -14, 15},
+                              {-8, -26, 26, 16},
+                              {0, -16, 64, 14},
+                              {18, 14, 72, 13},
+                              {26, 38, 46, 12.5F},
+                              {23, 38, -30, 12},
+                              {14, 28, -110, 11},
+                              {7, 16, -190, 10}});
     add_tube(great_vessels_, {{16, -50, -20, 14}, {22, -30, 14, 14}, {10, -8, 24, 12}});
     add_tube(great_vessels_, {{-26, -12, -6, 10}, {-26, -10, 50, 9}, {-22, -14, 98, 7}});
     add_tube(airways_, {{0, 2, 190, 8}, {0, 2, 120, 8.5F}, {-2, 10, 70, 8.5F}, {0, 14, 42, 8}});

@@ -45,7 +45,8 @@ void SlicePainter::begin_slice(int z) {
 
 // Nearly all of the phantom's time is spent in this loop, and AVX2 halves it.
 template <class Distance>
-[[gnu::target_clones("avx2", "default")]] void SlicePainter::fill(glm::vec2 low, glm::vec2 high, Tissue tissue, Distance distance_mm) {
+[[gnu::target_clones("avx2", "default")]] void SlicePainter::fill(glm::vec2 low, glm::vec2 high, Tissue tissue,
+                                                                  Distance distance_mm) {
     const glm::vec2 origin(grid_.origin_mm), step(grid_.steps_mm[0].x, grid_.steps_mm[1].y), size(grid_.size);
     const glm::ivec2 begin(glm::clamp((low - edge_mm_ - origin) / step, glm::vec2(0), size));
     const glm::ivec2 end(glm::clamp((high + edge_mm_ - origin) / step + 1.0F, glm::vec2(0), size));
@@ -58,7 +59,8 @@ template <class Distance>
         for (int x = begin.x; x < end.x; ++x) {
             const float distance = distance_mm(origin.x + static_cast<float>(x) * step.x, y_mm);
             const float under = line[x];
-            const float allowed = clamped(1 + lesser(under - tissue.over_from, tissue.over_to - under) * per_fading_hu, 0, 1);
+            const float allowed =
+                clamped(1 + lesser(under - tissue.over_from, tissue.over_to - under) * per_fading_hu, 0, 1);
             const float inside = clamped(0.5F - distance * per_edge, 0, 1);
             const float core = clamped(0.5F - (distance + tissue.shell_mm) * per_edge, 0, 1);
             line[x] = under + allowed * (inside * (tissue.shell_hu - under) + core * (tissue.hu - tissue.shell_hu));

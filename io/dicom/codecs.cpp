@@ -48,13 +48,16 @@ struct MemoryReader {
         return OPJ_TRUE;
     }
     static OPJ_OFF_T skip(OPJ_OFF_T count, void* self) {
-        return seek(static_cast<OPJ_OFF_T>(static_cast<MemoryReader*>(self)->position) + count, self) == OPJ_TRUE ? count : -1;
+        return seek(static_cast<OPJ_OFF_T>(static_cast<MemoryReader*>(self)->position) + count, self) == OPJ_TRUE
+                   ? count
+                   : -1;
     }
 };
 
 } // namespace
 
-void decode_jpeg_ls(std::span<const std::uint8_t> stream, const PixelFormat& format, std::span<std::uint8_t> pixels) try {
+void decode_jpeg_ls(std::span<const std::uint8_t> stream, const PixelFormat& format,
+                    std::span<std::uint8_t> pixels) try {
     const charls::jpegls_decoder decoder(stream.data(), stream.size());
     require_size(decoder.frame_info().width, decoder.frame_info().height, decoder.frame_info().component_count, format);
     if (decoder.destination_size() == pixels.size()) {
@@ -62,7 +65,8 @@ void decode_jpeg_ls(std::span<const std::uint8_t> stream, const PixelFormat& for
     } else if (decoder.frame_info().bits_per_sample <= 8) {
         pack<std::uint8_t>(decoder.decode<std::vector<std::uint8_t>>(), format, pixels);
     } else {
-        throw Error("its JPEG-LS data has {} bits a pixel, and its header says {}", decoder.frame_info().bits_per_sample, format.bits_allocated);
+        throw Error("its JPEG-LS data has {} bits a pixel, and its header says {}",
+                    decoder.frame_info().bits_per_sample, format.bits_allocated);
     }
 } catch (const charls::jpegls_error& error) {
     throw Error("its JPEG-LS data cannot be decoded ({})", error.what());
@@ -83,10 +87,12 @@ void decode_jpeg_2000(std::span<const std::uint8_t> stream, const PixelFormat& f
     opj_dparameters_t parameters;
     opj_set_default_decoder_parameters(&parameters);
     opj_image_t* started = nullptr;
-    const bool has_header = opj_setup_decoder(codec.get(), &parameters) == OPJ_TRUE && opj_read_header(input.get(), codec.get(), &started) == OPJ_TRUE;
+    const bool has_header = opj_setup_decoder(codec.get(), &parameters) == OPJ_TRUE &&
+                            opj_read_header(input.get(), codec.get(), &started) == OPJ_TRUE;
     const Owned<opj_image_t, opj_image_destroy> image(started);
     if (has_header) require_size(image->comps[0].w, image->comps[0].h, image->numcomps, format);
-    if (!has_header || opj_decode(codec.get(), input.get(), image.get()) != OPJ_TRUE || image->comps[0].data == nullptr) {
+    if (!has_header || opj_decode(codec.get(), input.get(), image.get()) != OPJ_TRUE ||
+        image->comps[0].data == nullptr) {
         throw Error("its JPEG 2000 data cannot be decoded");
     }
     pack<OPJ_INT32>({image->comps[0].data, format.pixel_count()}, format, pixels);

@@ -47,10 +47,13 @@ void refuse_damage(const Files& files, const std::vector<Header>& headers, const
             };
             return pattern(slice.file->name) == pattern(name);
         };
-        if (!header.damage.empty() && (stack.empty() || (header.series_uid.empty() ? std::ranges::any_of(stack, is_beside) : header.series_uid == stack.front().series_uid))) {
+        if (!header.damage.empty() &&
+            (stack.empty() || (header.series_uid.empty() ? std::ranges::any_of(stack, is_beside)
+                                                         : header.series_uid == stack.front().series_uid))) {
             throw damaged_slice(name.string(), header.damage);
         }
-        if (header.is_blank && std::ranges::any_of(stack, is_named_alike)) throw damaged_slice(name.string(), "it is empty or cut short");
+        if (header.is_blank && std::ranges::any_of(stack, is_named_alike))
+            throw damaged_slice(name.string(), "it is empty or cut short");
     }
 }
 
@@ -58,18 +61,21 @@ Error nothing_found(const std::vector<Header>& headers) {
     std::set<std::string> others;
     for (const Header& header : headers) others.insert(header.other);
     others.erase("");
-    if (others.empty()) return Error("it holds no DICOM files. To open a NIfTI, NRRD or MetaImage file, name the file itself");
+    if (others.empty())
+        return Error("it holds no DICOM files. To open a NIfTI, NRRD or MetaImage file, name the file itself");
     return Error("it holds no CT slices, only {}. Radiological depth needs a CT", fmt::join(others, ", "));
 }
 
 /// Whether `wanted`, which may end in ":N", names the series of `slice`.
 bool names_series(std::string_view wanted, const Slice& slice) {
     const std::string_view series = wanted.substr(0, wanted.find(':'));
-    return series == slice.series_uid || (parse_number(series) && parse_number(series) == parse_number(slice.series_number));
+    return series == slice.series_uid ||
+           (parse_number(series) && parse_number(series) == parse_number(slice.series_number));
 }
 
 /// Each is known by its series number, followed by ":1", ":2", ... where several share it.
-std::vector<Candidate> candidates_among(const Files& files, const std::vector<Stack>& stacks, const std::string& wanted, Progress& progress) {
+std::vector<Candidate> candidates_among(const Files& files, const std::vector<Stack>& stacks, const std::string& wanted,
+                                        Progress& progress) {
     std::vector<Candidate> candidates;
     for (const Stack& stack : stacks) {
         if (is_stray(stack, stacks) || (!wanted.empty() && !names_series(wanted, stack.front()))) continue;
@@ -83,7 +89,8 @@ std::vector<Candidate> candidates_among(const Files& files, const std::vector<St
     std::map<std::string, int> totals, seen;
     for (Candidate& candidate : candidates) {
         const Slice& first = candidate.stack.front();
-        const bool by_uid = !parse_number(first.series_number) || wanted.substr(0, wanted.find(':')) == first.series_uid;
+        const bool by_uid =
+            !parse_number(first.series_number) || wanted.substr(0, wanted.find(':')) == first.series_uid;
         candidate.id = by_uid ? first.series_uid : first.series_number;
         ++totals[candidate.id];
     }
@@ -97,7 +104,9 @@ std::vector<SeriesSummary> summaries(const std::vector<Candidate>& candidates) {
     std::vector<SeriesSummary> list;
     for (const Candidate& candidate : candidates) {
         const Slice& first = candidate.stack.front();
-        list.push_back({candidate.id, first.series_description + (first.why_not_hu.empty() ? "" : " (not in HU)"), {first.format.size, candidate.stack.size()}});
+        list.push_back({candidate.id,
+                        first.series_description + (first.why_not_hu.empty() ? "" : " (not in HU)"),
+                        {first.format.size, candidate.stack.size()}});
     }
     return list;
 }
@@ -111,12 +120,16 @@ void prefer(std::vector<Candidate>& candidates, Predicate is_wanted) {
 Candidate choose(const Files& files, const std::vector<Stack>& stacks, const std::string& wanted, Progress& progress) {
     std::vector<Candidate> candidates = candidates_among(files, stacks, wanted, progress);
     if (const std::size_t colon = wanted.find(':'); colon != std::string::npos) {
-        std::erase_if(candidates, [&](const Candidate& candidate) { return !candidate.id.ends_with(wanted.substr(colon)); });
+        std::erase_if(candidates,
+                      [&](const Candidate& candidate) { return !candidate.id.ends_with(wanted.substr(colon)); });
     }
     if (candidates.empty()) {
-        throw SeriesChoiceNeeded(fmt::format("it has no CT series '{}'", wanted), summaries(candidates_among(files, stacks, "", progress)));
+        throw SeriesChoiceNeeded(fmt::format("it has no CT series '{}'", wanted),
+                                 summaries(candidates_among(files, stacks, "", progress)));
     }
-    prefer(candidates, [&](const Candidate& candidate) { return std::ranges::count(candidate.stack, files.named(), &Slice::file) > 0; });
+    prefer(candidates, [&](const Candidate& candidate) {
+        return std::ranges::count(candidate.stack, files.named(), &Slice::file) > 0;
+    });
     const std::vector<SeriesSummary> all = summaries(candidates);
     prefer(candidates, [](const Candidate& candidate) { return candidate.stack.front().why_not_hu.empty(); });
     prefer(candidates, [](const Candidate& candidate) { return candidate.stack.size() > 1; });
@@ -128,8 +141,10 @@ Candidate choose(const Files& files, const std::vector<Stack>& stacks, const std
 std::string series_of_named_file(const Files& files, const File& file) {
     const Header header = read_header(files, file);
     if (!header.damage.empty()) throw damaged_slice(file.name.string(), header.damage);
-    if (!header.other.empty()) throw Error("it is {}, not a CT slice. Name the CT's folder or one of its slices", header.other);
-    if (header.slices.empty()) throw Error("it is not a DICOM, NIfTI, NRRD or MetaImage file, nor a zip of DICOM files");
+    if (!header.other.empty())
+        throw Error("it is {}, not a CT slice. Name the CT's folder or one of its slices", header.other);
+    if (header.slices.empty())
+        throw Error("it is not a DICOM, NIfTI, NRRD or MetaImage file, nor a zip of DICOM files");
     return header.series_uid;
 }
 

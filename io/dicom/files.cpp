@@ -45,14 +45,16 @@ const File* Files::named() const {
 }
 
 void Files::list_folder(bool with_subfolders) {
-    constexpr auto options = fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
+    constexpr auto options =
+        fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
     std::vector<fs::path> linked{fs::canonical(root_)};
     for (fs::recursive_directory_iterator entry(root_, options), end; entry != end; ++entry) {
         const fs::path name = entry->path().lexically_relative(root_);
         const bool skipped = is_hidden(name) && name != named_;
         std::error_code unreadable;
         if (entry->is_directory(unreadable)) {
-            const bool seen = entry->is_symlink() && std::ranges::count(linked, linked.emplace_back(fs::canonical(entry->path()))) > 1;
+            const bool seen = entry->is_symlink() &&
+                              std::ranges::count(linked, linked.emplace_back(fs::canonical(entry->path()))) > 1;
             if (!with_subfolders || skipped || seen) entry.disable_recursion_pending();
         } else if (!skipped && entry->is_regular_file(unreadable)) {
             files_.push_back({.name = name, .bytes = entry->file_size()});
@@ -104,7 +106,8 @@ std::string Files::read(const File& file, std::uint64_t most_bytes) const {
 
 OFCondition Files::parse(const File& file, DcmFileFormat& parsed, const DcmTagKey& stop) const {
     if (!zipped_) {
-        return parsed.loadFileUntilTag((root_ / file.name).c_str(), EXS_Unknown, EGL_noChange, DCM_MaxReadLength, ERM_autoDetect, stop);
+        return parsed.loadFileUntilTag((root_ / file.name).c_str(), EXS_Unknown, EGL_noChange, DCM_MaxReadLength,
+                                       ERM_autoDetect, stop);
     }
     const auto parse_first = [&](std::uint64_t count) {
         const std::string bytes = read(file, count);

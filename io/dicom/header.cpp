@@ -27,7 +27,8 @@ public:
     DcmElement* find(const DcmTagKey& tag) const {
         for (DcmItem* scope : {frame_groups_, shared_groups_, dataset_}) {
             DcmElement* element = nullptr;
-            if (scope != nullptr && scope->findAndGetElement(tag, element, scope != dataset_).good() && element->getLength() > 0) {
+            if (scope != nullptr && scope->findAndGetElement(tag, element, scope != dataset_).good() &&
+                element->getLength() > 0) {
                 return element;
             }
         }
@@ -47,7 +48,8 @@ public:
         try {
             return parse_numbers(value, count, "\\", "", "");
         } catch (const UsageError&) {
-            throw Error("its {} is '{}', which is not {} number{}", DcmTag(tag).getTagName(), value.substr(0, 80), count, count == 1 ? "" : "s");
+            throw Error("its {} is '{}', which is not {} number{}", DcmTag(tag).getTagName(), value.substr(0, 80),
+                        count, count == 1 ? "" : "s");
         }
     }
 
@@ -83,15 +85,19 @@ PixelFormat pixel_format(const Tags& tags) {
                        .is_signed = tags.whole(DCM_PixelRepresentation) == 1};
     format.bits_stored = tags.whole(DCM_BitsStored, format.bits_allocated);
     format.high_bit = tags.whole(DCM_HighBit, format.bits_stored - 1);
-    if ((format.bits_allocated != 8 && format.bits_allocated != 16 && format.bits_allocated != 32) || format.bits_stored < 1 ||
-        format.high_bit < format.bits_stored - 1 || format.high_bit >= format.bits_allocated) {
-        throw Error("its pixels have {} bits in {}, ending at bit {}, which cannot be", format.bits_stored, format.bits_allocated, format.high_bit);
+    if ((format.bits_allocated != 8 && format.bits_allocated != 16 && format.bits_allocated != 32) ||
+        format.bits_stored < 1 || format.high_bit < format.bits_stored - 1 ||
+        format.high_bit >= format.bits_allocated) {
+        throw Error("its pixels have {} bits in {}, ending at bit {}, which cannot be", format.bits_stored,
+                    format.bits_allocated, format.high_bit);
     }
     Grid{.size = {format.size, format.frames}}.validate();
 
     if (tags.find(DCM_PixelPaddingValue) != nullptr) {
         // Writers mix up US and SS here; the pixels' own signedness is what counts.
-        const auto as_stored = [&](int bits) -> int { return format.is_signed ? static_cast<std::int16_t>(bits) : static_cast<std::uint16_t>(bits); };
+        const auto as_stored = [&](int bits) -> int {
+            return format.is_signed ? static_cast<std::int16_t>(bits) : static_cast<std::uint16_t>(bits);
+        };
         const int value = as_stored(tags.whole(DCM_PixelPaddingValue));
         const int limit = as_stored(tags.whole(DCM_PixelPaddingRangeLimit, value));
         format.first_padding = std::min(value, limit);
@@ -101,13 +107,16 @@ PixelFormat pixel_format(const Tags& tags) {
 }
 
 std::string why_not_hu(const Tags& tags) {
-    for (const char* kind : {"CBF", "CBV", "MTT", "TTP", "TMAX", "IODINE", "MAT_SPECIFIC", "MAT_FRACTIONAL", "MAT_VALUE_BASED", "EFF_ATOMIC_NUM", "ELECTRON_DENSITY"}) {
+    for (const char* kind : {"CBF", "CBV", "MTT", "TTP", "TMAX", "IODINE", "MAT_SPECIFIC", "MAT_FRACTIONAL",
+                             "MAT_VALUE_BASED", "EFF_ATOMIC_NUM", "ELECTRON_DENSITY"}) {
         if (tags.image_type_has(kind)) return fmt::format("its Image Type says that it is a map of {}", kind);
     }
     // By the standard, original images are in HU, and a derived one that says "unspecified" is not.
     const std::string unit = tags.text(DCM_RescaleType);
     const std::string lower = lower_case(unit);
-    if (lower.empty() || lower == "hu" || lower.starts_with("houn") || (lower == "us" && !tags.image_type_has("DERIVED"))) return {};
+    if (lower.empty() || lower == "hu" || lower.starts_with("houn") ||
+        (lower == "us" && !tags.image_type_has("DERIVED")))
+        return {};
     return fmt::format("its Rescale Type is {} ({})", unit, tags.text(DCM_ImageType));
 }
 
@@ -116,12 +125,15 @@ Slice read_slice(const Tags& tags, const PixelFormat& format) {
     const std::vector<double> cosines = tags.required(DCM_ImageOrientationPatient, 6);
     const std::vector<double> spacing = tags.required(DCM_PixelSpacing, 2);
     const glm::dvec3 along_row(cosines[0], cosines[1], cosines[2]), down_column(cosines[3], cosines[4], cosines[5]);
-    if (std::max({std::abs(glm::length(along_row) - 1), std::abs(glm::length(down_column) - 1), std::abs(glm::dot(along_row, down_column))}) > 0.02) {
+    if (std::max({std::abs(glm::length(along_row) - 1), std::abs(glm::length(down_column) - 1),
+                  std::abs(glm::dot(along_row, down_column))}) > 0.02) {
         throw Error("its Image Orientation is not two unit vectors at right angles");
     }
     if (spacing[0] <= 0 || spacing[1] <= 0) throw Error("its Pixel Spacing is not above 0");
-    const std::vector<double> slope = tags.numbers(DCM_RescaleSlope, 1), intercept = tags.numbers(DCM_RescaleIntercept, 1);
-    if (!slope.empty() && (slope[0] == 0 || std::abs(slope[0]) > 1e9)) throw Error("its Rescale Slope is {:g}", slope[0]);
+    const std::vector<double> slope = tags.numbers(DCM_RescaleSlope, 1),
+                              intercept = tags.numbers(DCM_RescaleIntercept, 1);
+    if (!slope.empty() && (slope[0] == 0 || std::abs(slope[0]) > 1e9))
+        throw Error("its Rescale Slope is {:g}", slope[0]);
     if (!intercept.empty() && std::abs(intercept[0]) > 1e9) throw Error("its Rescale Intercept is {:g}", intercept[0]);
 
     Slice slice{.instance_uid = tags.text(DCM_SOPInstanceUID),
@@ -138,9 +150,15 @@ Slice read_slice(const Tags& tags, const PixelFormat& format) {
                 .down_column = glm::normalize(down_column),
                 .spacing_mm = {spacing[1], spacing[0]},
                 .thickness_mm = tags.hint(DCM_SliceThickness)};
-    const std::array phase_tags{DCM_TemporalPositionIndex, DCM_TemporalPositionIdentifier, DCM_NominalPercentageOfRespiratoryPhase,
-                                DCM_NominalPercentageOfCardiacPhase, DCM_TriggerTime, DCM_AcquisitionNumber, DCM_InstanceNumber};
-    std::ranges::transform(phase_tags, slice.phase_keys.begin(), [&](const DcmTagKey& tag) { return tags.hint(tag).value_or(0); });
+    const std::array phase_tags{DCM_TemporalPositionIndex,
+                                DCM_TemporalPositionIdentifier,
+                                DCM_NominalPercentageOfRespiratoryPhase,
+                                DCM_NominalPercentageOfCardiacPhase,
+                                DCM_TriggerTime,
+                                DCM_AcquisitionNumber,
+                                DCM_InstanceNumber};
+    std::ranges::transform(phase_tags, slice.phase_keys.begin(),
+                           [&](const DcmTagKey& tag) { return tags.hint(tag).value_or(0); });
     return slice;
 }
 
@@ -185,7 +203,8 @@ std::string other_kind(const Tags& tags, const std::string& sop_class, bool is_w
 bool looks_like_dicom(std::string_view head) {
     using namespace std::string_view_literals;
     if (head.size() >= 132 && head.substr(128, 4) == "DICM") return true;
-    return head.size() >= 8 && (head.starts_with("\x02\0"sv) || head.starts_with("\x08\0"sv) || head.starts_with("\0\x08"sv));
+    return head.size() >= 8 &&
+           (head.starts_with("\x02\0"sv) || head.starts_with("\x08\0"sv) || head.starts_with("\0\x08"sv));
 }
 
 } // namespace
@@ -203,7 +222,8 @@ Header read_header(const Files& files, const File& file) {
     const std::string head = files.read(file, 132);
     if (!looks_like_dicom(head)) {
         header.is_blank = head.substr(0, 128).find_first_not_of('\0') == std::string::npos;
-        if (has_extension(file.name, ".dcm") || has_extension(file.name, ".ima")) header.damage = "it does not begin as a DICOM file does";
+        if (has_extension(file.name, ".dcm") || has_extension(file.name, ".ima"))
+            header.damage = "it does not begin as a DICOM file does";
         return header;
     }
 
@@ -211,7 +231,8 @@ Header read_header(const Files& files, const File& file) {
     const OFCondition status = files.parse(file, parsed, DCM_PixelData);
     DcmDataset& dataset = *parsed.getDataset();
     DcmElement* description = nullptr;
-    if (dataset.findAndGetElement(DCM_SeriesDescription, description).good() && description->containsExtendedCharacters()) {
+    if (dataset.findAndGetElement(DCM_SeriesDescription, description).good() &&
+        description->containsExtendedCharacters()) {
         dataset.convertToUTF8();
     }
     const Tags tags(dataset);
@@ -222,7 +243,8 @@ Header read_header(const Files& files, const File& file) {
 
     header.other = other_kind(tags, sop_class, status.good());
     // A UID that the file breaks off in would pass for that of another series.
-    if (status.good() || tags.find(DCM_ImagePositionPatient) != nullptr) header.series_uid = tags.text(DCM_SeriesInstanceUID);
+    if (status.good() || tags.find(DCM_ImagePositionPatient) != nullptr)
+        header.series_uid = tags.text(DCM_SeriesInstanceUID);
     if (!header.other.empty()) return header;
     try {
         if (status.bad()) throw Error("it is cut short or corrupt ({})", status.text());

@@ -39,7 +39,8 @@ public:
         }
         // A little padding is harmless, but a row's worth means that the header has the size wrong.
         const std::size_t wanted = format_.frame_bytes() * format_.frames, held = pixels_->getLength();
-        if (held < wanted || held > wanted + std::max(std::min(format_.size.x, format_.size.y) * format_.bits_allocated / 8 - 1, 1)) {
+        if (held < wanted ||
+            held > wanted + std::max(std::min(format_.size.x, format_.size.y) * format_.bits_allocated / 8 - 1, 1)) {
             throw Error("it has {} bytes of pixels, and its header calls for {}", held, wanted);
         }
     }
@@ -69,15 +70,18 @@ private:
     void find_fragments() {
         DcmPixelSequence* sequence = nullptr;
         check(pixels_->getEncapsulatedRepresentation(syntax_, nullptr, sequence));
-        for (DcmObject* item = nullptr; (item = sequence->nextInContainer(item)) != nullptr;) items_.push_back(static_cast<DcmPixelItem*>(item));
+        for (DcmObject* item = nullptr; (item = sequence->nextInContainer(item)) != nullptr;)
+            items_.push_back(static_cast<DcmPixelItem*>(item));
         const bool one_each = std::ssize(items_) == format_.frames + 1;
         for (std::size_t item = 1; item < items_.size(); ++item) {
             std::array<std::uint8_t, 3> start{};
-            if (!one_each && format_.frames > 1 && items_[item]->getLength() >= start.size()) check(items_[item]->getPartialValue(start.data(), 0, start.size()));
+            if (!one_each && format_.frames > 1 && items_[item]->getLength() >= start.size())
+                check(items_[item]->getPartialValue(start.data(), 0, start.size()));
             const bool has_marker = start[0] == 0xFF && (start[1] == 0xD8 || start[1] == 0x4F) && start[2] == 0xFF;
             if (item == 1 || one_each || has_marker) frame_starts_.push_back(item);
         }
-        if (std::ssize(frame_starts_) != format_.frames) throw Error("it holds {} compressed frames, and its header says {}", frame_starts_.size(), format_.frames);
+        if (std::ssize(frame_starts_) != format_.frames)
+            throw Error("it holds {} compressed frames, and its header says {}", frame_starts_.size(), format_.frames);
         frame_starts_.push_back(items_.size());
     }
 
@@ -94,8 +98,10 @@ private:
     void decode_with_dcmtk(int frame) {
         auto first_item = static_cast<Uint32>(frame_starts_.empty() ? 0 : frame_starts_[frame]);
         OFString colour_model;
-        const OFCondition status = pixels_->getUncompressedFrame(parsed_.getDataset(), frame, first_item, frame_.data(), frame_.size() & ~1U, colour_model);
-        if (status == EC_CannotChangeRepresentation) throw Error("it is damaged, or {} is not supported", DcmXfer(syntax_).getXferName());
+        const OFCondition status = pixels_->getUncompressedFrame(parsed_.getDataset(), frame, first_item, frame_.data(),
+                                                                 frame_.size() & ~1U, colour_model);
+        if (status == EC_CannotChangeRepresentation)
+            throw Error("it is damaged, or {} is not supported", DcmXfer(syntax_).getXferName());
         check(status);
     }
 
@@ -166,7 +172,8 @@ decltype(Volume::values) decode_slices(const Files& files, std::span<const Slice
     const std::size_t pixels = slices.front().format.pixel_count();
     return fill_values(pixels * slices.size(), [&](auto* out) {
         progress.begin("Decoding slices", slices.size());
-        for_each_slice(files, slices, progress, [&](std::size_t index, const auto& decode) { decode(out + index * pixels); });
+        for_each_slice(files, slices, progress,
+                       [&](std::size_t index, const auto& decode) { decode(out + index * pixels); });
     });
 }
 
@@ -176,7 +183,8 @@ std::vector<std::size_t> fingerprints(const Files& files, std::span<const Slice>
     for_each_slice(files, slices, progress, [&](std::size_t index, const auto& decode) {
         std::vector<float> hu(slices[index].format.pixel_count());
         decode(hu.data());
-        hashes[index] = std::hash<std::string_view>{}({reinterpret_cast<const char*>(hu.data()), hu.size() * sizeof(float)});
+        hashes[index] =
+            std::hash<std::string_view>{}({reinterpret_cast<const char*>(hu.data()), hu.size() * sizeof(float)});
     });
     return hashes;
 }

@@ -26,9 +26,12 @@ void check_gaps(const Stack& stack, const std::vector<double>& steps, bool fill_
         const Slice &before = stack[at], &after = stack[at + 1];
         const glm::dvec3 across = glm::abs(after.position_mm - before.position_mm);
         const int axis = across.z >= std::max(across.x, across.y) ? 2 : static_cast<int>(across.y > across.x);
-        const std::string where = fmt::format("between {} = {:g} and {:g} mm", "xyz"[axis], before.position_mm[axis], after.position_mm[axis]);
+        const std::string where = fmt::format("between {} = {:g} and {:g} mm", "xyz"[axis], before.position_mm[axis],
+                                              after.position_mm[axis]);
         if (!fill_gaps) {
-            throw MissingSlices("slices are missing {}, from {} to {}. Find them, or interpolate across the gap with --fill-gaps", where, before.name(), after.name());
+            throw MissingSlices(
+                "slices are missing {}, from {} to {}. Find them, or interpolate across the gap with --fill-gaps",
+                where, before.name(), after.name());
         }
         placement.notes.push_back(fmt::format("slices are missing {}, and were interpolated", where));
     }
@@ -44,7 +47,8 @@ Placement place(const Stack& stack, bool fill_gaps) {
     grid.steps_mm[1] = first.down_column * first.spacing_mm.y;
     if (stack.size() == 1) {
         const double thickness_mm = first.thickness_mm.value_or(0);
-        if (thickness_mm <= 0) throw Error("{} is a lone slice with no Slice Thickness, so its depth is unknown", first.name());
+        if (thickness_mm <= 0)
+            throw Error("{} is a lone slice with no Slice Thickness, so its depth is unknown", first.name());
         grid.steps_mm[2] = thickness_mm * glm::normalize(glm::cross(first.along_row, first.down_column));
         grid.validate();
         return placement;
@@ -58,11 +62,15 @@ Placement place(const Stack& stack, bool fill_gaps) {
     double unevenness_mm = 0;
     for (const Slice& slice : stack) {
         const double share = height_mm(slice, first) / height_mm(stack.back(), first);
-        if (const double aside_mm = glm::distance(slice.position_mm, first.position_mm + share * travel); aside_mm > 1.5 * rounding_mm) {
-            throw Error("{} lies {:.2f} mm aside of the line from the first slice to the last, so the slices form no grid; resample the series first", slice.name(), aside_mm);
+        if (const double aside_mm = glm::distance(slice.position_mm, first.position_mm + share * travel);
+            aside_mm > 1.5 * rounding_mm) {
+            throw Error("{} lies {:.2f} mm aside of the line from the first slice to the last, so the slices form no "
+                        "grid; resample the series first",
+                        slice.name(), aside_mm);
         }
         if (!along_mm.empty()) steps.push_back(share * length_mm - along_mm.back());
-        unevenness_mm = std::max(unevenness_mm, length_mm * std::abs(share - static_cast<double>(along_mm.size()) / last));
+        unevenness_mm =
+            std::max(unevenness_mm, length_mm * std::abs(share - static_cast<double>(along_mm.size()) / last));
         along_mm.push_back(share * length_mm);
     }
     check_gaps(stack, steps, fill_gaps, placement);
@@ -73,7 +81,9 @@ Placement place(const Stack& stack, bool fill_gaps) {
         step_mm = finest;
         grid.size.z = static_cast<int>(std::min(length_mm / step_mm + 1e-3, 1e9)) + 1;
         for (const double at_mm : along_mm) placement.slice_indices.push_back(at_mm / step_mm);
-        placement.notes.push_back(fmt::format("slice spacing varies from {:.4g} to {:.4g} mm, so HU were interpolated onto the finest step", finest, coarsest));
+        placement.notes.push_back(
+            fmt::format("slice spacing varies from {:.4g} to {:.4g} mm, so HU were interpolated onto the finest step",
+                        finest, coarsest));
     }
     grid.steps_mm[2] = travel * (step_mm / length_mm);
     grid.validate();
@@ -86,7 +96,8 @@ Buffer<float> resample(const decltype(Volume::values)& slices, const Placement& 
     Buffer<float> hu(placement.grid.voxel_count());
     tbb::parallel_for(0, placement.grid.size.z, [&](int z) {
         const std::size_t above = std::upper_bound(indices.begin() + 1, indices.end() - 1, z) - indices.begin();
-        const auto share = static_cast<float>(std::min((z - indices[above - 1]) / (indices[above] - indices[above - 1]), 1.0));
+        const auto share =
+            static_cast<float>(std::min((z - indices[above - 1]) / (indices[above] - indices[above - 1]), 1.0));
         const auto blend = [&](const auto& source) {
             const auto *low = &source[(above - 1) * pixels], *high = &source[above * pixels];
             for (std::size_t at = 0; at < pixels; ++at) hu[z * pixels + at] = low[at] + share * (high[at] - low[at]);

@@ -16,7 +16,8 @@ constexpr double same_place_mm = 0.005;
 
 bool is_parallel(const Slice& a, const Slice& b) {
     constexpr double same_direction = 2e-4;
-    return glm::distance(a.along_row, b.along_row) < same_direction && glm::distance(a.down_column, b.down_column) < same_direction;
+    return glm::distance(a.along_row, b.along_row) < same_direction &&
+           glm::distance(a.down_column, b.down_column) < same_direction;
 }
 
 bool can_stack(const Slice& a, const Slice& b) {
@@ -42,8 +43,9 @@ Place without_repeats(const Place& place, bool by_uid_too) {
     for (const Copy& copy : place) {
         const auto is_same = [&](const Copy& other) {
             return other.fingerprint == copy.fingerprint &&
-                   (!by_uid_too || (other.slice->instance_uid == copy.slice->instance_uid && other.slice->frame == copy.slice->frame &&
-                                    other.slice->phase_keys == copy.slice->phase_keys));
+                   (!by_uid_too ||
+                    (other.slice->instance_uid == copy.slice->instance_uid && other.slice->frame == copy.slice->frame &&
+                     other.slice->phase_keys == copy.slice->phase_keys));
         };
         if (std::ranges::none_of(kept, is_same)) kept.push_back(copy);
     }
@@ -58,7 +60,8 @@ std::vector<Place> places_of(const Files& files, const Stack& stack, Progress& p
         places.back().push_back({&stack[index], hashes[index]});
     }
     for (Place& place : places) {
-        std::ranges::stable_sort(place, {}, [](const Copy& copy) { return std::pair(copy.slice->phase_keys, copy.slice->frame); });
+        std::ranges::stable_sort(place, {},
+                                 [](const Copy& copy) { return std::pair(copy.slice->phase_keys, copy.slice->frame); });
         place = without_repeats(place, true);
     }
     return places;
@@ -67,7 +70,8 @@ std::vector<Place> places_of(const Files& files, const Stack& stack, Progress& p
 } // namespace
 
 double height_mm(const Slice& slice, const Slice& first) {
-    return glm::dot(slice.position_mm - first.position_mm, glm::normalize(glm::cross(first.along_row, first.down_column)));
+    return glm::dot(slice.position_mm - first.position_mm,
+                    glm::normalize(glm::cross(first.along_row, first.down_column)));
 }
 
 std::vector<Stack> sort_into_stacks(std::vector<Slice> slices) {
@@ -101,9 +105,14 @@ void refuse_misfits(const Stack& stack, std::span<const Stack> all) {
     const Slice& first = stack.front();
     for (const Stack& other : all) {
         const Slice& lone = other.front();
-        const bool lies_alike = glm::dot(lone.along_row, first.along_row) > 0.99 && glm::dot(lone.down_column, first.down_column) > 0.99;
+        const bool lies_alike =
+            glm::dot(lone.along_row, first.along_row) > 0.99 && glm::dot(lone.down_column, first.down_column) > 0.99;
         if (stack.size() > 1 && other.size() == 1 && lone.series_uid == first.series_uid && lies_alike) {
-            throw damaged_slice(lone.name(), fmt::format("its size, spacing, direction or units differ from those of the rest of its series, such as {}", first.name()));
+            throw damaged_slice(
+                lone.name(),
+                fmt::format(
+                    "its size, spacing, direction or units differ from those of the rest of its series, such as {}",
+                    first.name()));
         }
     }
 }
@@ -119,14 +128,18 @@ std::vector<Stack> separate_phases(const Files& files, const Stack& stack, Progr
         // Two phases may look alike where nothing moves, so likeness alone drops a slice only where there are too many.
         if (place.size() > phases.size()) place = without_repeats(place, false);
         if (place.size() != phases.size()) {
-            throw Error("{} different slices lie where {} does (such as {}), but {} where {} does: a phase is incomplete, or two scans overlap. "
+            throw Error("{} different slices lie where {} does (such as {}), but {} where {} does: a phase is "
+                        "incomplete, or two scans overlap. "
                         "Move the files that do not belong out of the folder",
-                        phases.size(), fullest[0].slice->name(), fullest[1].slice->name(), place.size(), place[0].slice->name());
+                        phases.size(), fullest[0].slice->name(), fullest[1].slice->name(), place.size(),
+                        place[0].slice->name());
         }
         for (std::size_t phase = 0; phase < phases.size(); ++phase) {
             const Slice& slice = *place[phase].slice;
-            if (phase > 0 && slice.phase_keys == phases[phase - 1].back().phase_keys && slice.file != phases[phase - 1].back().file) {
-                throw Error("{} and {} lie at the same place and differ, and no tag says which phase each is. Put each phase in a folder of its own",
+            if (phase > 0 && slice.phase_keys == phases[phase - 1].back().phase_keys &&
+                slice.file != phases[phase - 1].back().file) {
+                throw Error("{} and {} lie at the same place and differ, and no tag says which phase each is. Put each "
+                            "phase in a folder of its own",
                             phases[phase - 1].back().name(), slice.name());
             }
             phases[phase].push_back(slice);

@@ -20,14 +20,21 @@ struct Format {
     void (*write)(OutputFile&, const Maps&);
 };
 
-constexpr std::array formats{Format{".png", write_picture}, Format{".mha", write_metaimage}, Format{".nrrd", write_nrrd},
-                             Format{".nii", write_nifti},   Format{".nii.gz", write_gzipped_nifti}, Format{".tif", write_tiff},
-                             Format{".tiff", write_tiff},   Format{".npy", write_npy}};
+constexpr std::array formats{Format{".png", write_picture},
+                             Format{".mha", write_metaimage},
+                             Format{".nrrd", write_nrrd},
+                             Format{".nii", write_nifti},
+                             Format{".nii.gz", write_gzipped_nifti},
+                             Format{".tif", write_tiff},
+                             Format{".tiff", write_tiff},
+                             Format{".npy", write_npy}};
 
 const Format& format_of(const fs::path& path) {
-    const auto* found = std::ranges::find_if(formats, [&](const Format& format) { return has_extension(path, format.extension); });
+    const auto* found =
+        std::ranges::find_if(formats, [&](const Format& format) { return has_extension(path, format.extension); });
     if (found == formats.end()) {
-        throw UsageError("{}: the name must end in one of {}", path.string(), fmt::join(formats | std::views::transform(&Format::extension), " "));
+        throw UsageError("{}: the name must end in one of {}", path.string(),
+                         fmt::join(formats | std::views::transform(&Format::extension), " "));
     }
     return *found;
 }
@@ -39,7 +46,8 @@ void write_file(const fs::path& path, const Maps& maps) {
 }
 
 std::string angle_list(const Maps& maps, double Angles::* angle) {
-    return fmt::format("{:.10g}", fmt::join(maps.shots | std::views::transform(&Shot::angles) | std::views::transform(angle), " "));
+    return fmt::format(
+        "{:.10g}", fmt::join(maps.shots | std::views::transform(&Shot::angles) | std::views::transform(angle), " "));
 }
 
 } // namespace
@@ -50,7 +58,8 @@ std::vector<std::pair<std::string, std::string>> describe(const Maps& maps) {
         {"raydepth_units", "mm of water"},
         {"raydepth_calibration", maps.calibration},
         {"raydepth_backend", maps.backend},
-        {"raydepth_options", fmt::format("{} --calibration {}{}", maps.shots.front().as_options(), shell_quoted(maps.calibration), maps.input_options)}};
+        {"raydepth_options", fmt::format("{} --calibration {}{}", maps.shots.front().as_options(),
+                                         shell_quoted(maps.calibration), maps.input_options)}};
     // The options give the first map. Readers of MetaImage overflow on long lines, so the rest go in several.
     constexpr std::size_t views_per_line = 24;
     for (std::size_t first = 0; maps.shots.size() > 1 && first < maps.shots.size(); first += views_per_line) {

@@ -52,8 +52,10 @@ public:
         const std::u32string text = code_points(label.text);
         float width = 0;
         for (const char32_t letter : text) width += static_cast<float>(glyph(letter).advance.x) / 64;
-        const float ascent = label.height * static_cast<float>(face_->ascender) / static_cast<float>(face_->ascender - face_->descender);
-        const glm::ivec2 pen(glm::round(label.at - label.pivot * glm::vec2(width, label.height) + glm::vec2(0, ascent)));
+        const float ascent =
+            label.height * static_cast<float>(face_->ascender) / static_cast<float>(face_->ascender - face_->descender);
+        const glm::ivec2 pen(
+            glm::round(label.at - label.pivot * glm::vec2(width, label.height) + glm::vec2(0, ascent)));
         stamp(picture, text, pen + 1, Annotations::shadow);
         stamp(picture, text, pen, glm::vec4(1));
     }
@@ -74,7 +76,8 @@ private:
             for (int y = 0; y < static_cast<int>(shape.bitmap.rows); ++y) {
                 for (int x = 0; x < static_cast<int>(shape.bitmap.width); ++x) {
                     const float coverage = static_cast<float>(shape.bitmap.buffer[y * shape.bitmap.pitch + x]) / 255;
-                    blend(picture, pen + glm::ivec2(shape.bitmap_left + x, y - shape.bitmap_top), colour * glm::vec4(1, 1, 1, coverage));
+                    blend(picture, pen + glm::ivec2(shape.bitmap_left + x, y - shape.bitmap_top),
+                          colour * glm::vec4(1, 1, 1, coverage));
                 }
             }
             pen.x += static_cast<int>(shape.advance.x / 64);
@@ -91,7 +94,8 @@ void write_picture(OutputFile& file, const Maps& maps) {
     const Shot& shot = maps.shots.front();
     Picture picture(shot.size);
     tbb::parallel_for(0, shot.size.y, [&](int y) {
-        for (int x = 0; x < shot.size.x; ++x) picture.at(x, y) = 255.0F * shade(maps.depth_mm, shot.size, {x, y}, maps.display) + 0.5F;
+        for (int x = 0; x < shot.size.x; ++x)
+            picture.at(x, y) = 255.0F * shade(maps.depth_mm, shot.size, {x, y}, maps.display) + 0.5F;
     });
 
     const float scale = std::max(static_cast<float>(std::min(shot.size.x, shot.size.y)) / 760, 1.0F);

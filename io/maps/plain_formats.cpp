@@ -20,7 +20,8 @@ struct Axes {
 
     explicit Axes(const Maps& maps) {
         const Shot& shot = maps.shots.front();
-        for (int axis = 0; axis < 2; ++axis) add(shot.size[axis], shot.pixel_mm, -shot.pixel_mm * (shot.size[axis] - 1) / 2);
+        for (int axis = 0; axis < 2; ++axis)
+            add(shot.size[axis], shot.pixel_mm, -shot.pixel_mm * (shot.size[axis] - 1) / 2);
         if (maps.shots.size() > 1) add(maps.shots.size(), 1, 0);
     }
 
@@ -73,9 +74,10 @@ void write_after(OutputFile& file, const std::string& header, const Maps& maps) 
 
 void write_metaimage(OutputFile& file, const Maps& maps) {
     const Axes axes(maps);
-    std::string header = fmt::format("ObjectType = Image\nNDims = {}\nBinaryData = True\nBinaryDataByteOrderMSB = False\n"
-                                     "CompressedData = False\nOffset = {}\nElementSpacing = {}\nDimSize = {}\n",
-                                     axes.sizes.size(), fmt::join(axes.origin, " "), fmt::join(axes.spacings, " "), fmt::join(axes.sizes, " "));
+    std::string header = fmt::format(
+        "ObjectType = Image\nNDims = {}\nBinaryData = True\nBinaryDataByteOrderMSB = False\n"
+        "CompressedData = False\nOffset = {}\nElementSpacing = {}\nDimSize = {}\n",
+        axes.sizes.size(), fmt::join(axes.origin, " "), fmt::join(axes.spacings, " "), fmt::join(axes.sizes, " "));
     for (const auto& [key, value] : describe(maps)) header += fmt::format("{} = {}\n", key, value);
     write_after(file, header + "ElementType = MET_FLOAT\nElementDataFile = LOCAL\n", maps);
 }
@@ -83,7 +85,9 @@ void write_metaimage(OutputFile& file, const Maps& maps) {
 void write_nrrd(OutputFile& file, const Maps& maps) {
     const Axes axes(maps);
     const std::size_t count = axes.sizes.size();
-    std::string header = fmt::format("NRRD0004\ntype: float\ndimension: {0}\nspace dimension: {0}\nsizes: {1}\nspace directions:", count, fmt::join(axes.sizes, " "));
+    std::string header =
+        fmt::format("NRRD0004\ntype: float\ndimension: {0}\nspace dimension: {0}\nsizes: {1}\nspace directions:", count,
+                    fmt::join(axes.sizes, " "));
     for (std::size_t axis = 0; axis < count; ++axis) {
         std::vector<double> step(count);
         step[axis] = axes.spacings[axis];
@@ -103,7 +107,8 @@ void write_gzipped_nifti(OutputFile& file, const Maps& maps) {
     Owned<gzFile_s, gzclose> gzipped(gzdopen(dup(fileno(file.stream())), "wb1"));
     const std::string header = nifti_header(maps);
     if (!gzipped || gzfwrite(header.data(), header.size(), 1, gzipped.get()) != 1 ||
-        gzfwrite(maps.depth_mm.data(), maps.depth_mm.size_bytes(), 1, gzipped.get()) != 1 || gzclose(gzipped.release()) != Z_OK) {
+        gzfwrite(maps.depth_mm.data(), maps.depth_mm.size_bytes(), 1, gzipped.get()) != 1 ||
+        gzclose(gzipped.release()) != Z_OK) {
         file.fail();
     }
 }
@@ -112,7 +117,8 @@ void write_npy(OutputFile& file, const Maps& maps) {
     std::vector<std::size_t> shape = Axes(maps).sizes;
     std::ranges::reverse(shape);
     // Version 1.0, then the dictionary's length, which brings the whole header to 128 bytes.
-    const std::string dictionary = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}), }}", fmt::join(shape, ", "));
+    const std::string dictionary =
+        fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}), }}", fmt::join(shape, ", "));
     write_after(file, std::string("\x93NUMPY\x01\x00\x76\x00", 10) + fmt::format("{:<117}\n", dictionary), maps);
 }
 

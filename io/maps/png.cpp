@@ -8,7 +8,8 @@ namespace raydepth::io {
 namespace {
 
 struct PngWriter {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, [](png_structp failed, const char*) { png_longjmp(failed, 1); }, nullptr);
+    png_structp png = png_create_write_struct(
+        PNG_LIBPNG_VER_STRING, nullptr, [](png_structp failed, const char*) { png_longjmp(failed, 1); }, nullptr);
     png_infop info = png_create_info_struct(png);
 
     PngWriter() = default;
@@ -28,7 +29,8 @@ bool encode(const PngWriter& writer, std::FILE* stream, const Picture& picture, 
     png_set_filter(writer.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_set_compression_level(writer.png, 2);
     png_write_info(writer.png, writer.info);
-    for (std::size_t row = 0; row < picture.pixels.size(); row += picture.size.x) png_write_row(writer.png, &picture.pixels[row].x);
+    for (std::size_t row = 0; row < picture.pixels.size(); row += picture.size.x)
+        png_write_row(writer.png, &picture.pixels[row].x);
     png_write_end(writer.png, nullptr);
     return true;
 }
@@ -38,7 +40,8 @@ bool encode(const PngWriter& writer, std::FILE* stream, const Picture& picture, 
 void write_png(OutputFile& file, const Picture& picture, std::vector<std::pair<std::string, std::string>> fields) {
     std::vector<png_text> texts;
     texts.reserve(fields.size());
-    for (auto& [key, value] : fields) texts.push_back({.compression = PNG_ITXT_COMPRESSION_NONE, .key = key.data(), .text = value.data()});
+    for (auto& [key, value] : fields)
+        texts.push_back({.compression = PNG_ITXT_COMPRESSION_NONE, .key = key.data(), .text = value.data()});
     const PngWriter writer;
     if (writer.info == nullptr || !encode(writer, file.stream(), picture, texts)) file.fail();
 }

@@ -15,7 +15,8 @@ struct Picture {
     glm::ivec2 size;
     std::vector<glm::u8vec3> pixels;
 
-    explicit Picture(glm::ivec2 width_and_height) : size(width_and_height), pixels(static_cast<std::size_t>(size.x) * size.y) {}
+    explicit Picture(glm::ivec2 width_and_height)
+        : size(width_and_height), pixels(static_cast<std::size_t>(size.x) * size.y) {}
     glm::u8vec3& at(int x, int y) { return pixels[static_cast<std::size_t>(y) * size.x + x]; }
 };
 

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 bool comes_true(const std::function<bool()>& condition) {
-    constexpr double patience_ms = 90000;
+    constexpr double patience_ms = 40000;
     for (const Stopwatch watch; watch.elapsed_ms() < patience_ms; std::this_thread::sleep_for(30ms)) {
         if (condition()) return true;
     }
@@ -32,7 +32,8 @@ Screen::Screen() {
         name_ = given;
         return;
     }
-    const Process& server = server_.emplace(Words{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1920x1200x24"});
+    const Process& server = server_.emplace(
+        Words{"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1920x1200x24"});
     if (!comes_true([&] { return server.out().ends_with('\n'); })) throw Error("Xvfb did not start: {}", server.err());
     name_ = fmt::format(":{}", io::trimmed(server.out()));
 }
@@ -106,7 +107,8 @@ SavedMap DrivenWindow::screenshot() {
     ++screenshots_;
     keys({"s"});
     const fs::path map = last_picture().replace_extension(".mha");
-    if (!comes_true([&] { return fs::exists(map) && fs::file_size(map) > 0; })) throw Error("no screenshot came: {}", viewer_.err());
+    if (!comes_true([&] { return fs::exists(map) && fs::file_size(map) > 0; }))
+        throw Error("no screenshot came: {}", viewer_.err());
     return SavedMap(map);
 }
 

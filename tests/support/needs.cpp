@@ -34,7 +34,8 @@ fs::path real_data(const std::string& name) {
             // Unpacked aside and then renamed, as other tests may be running.
             fs::create_directories(unpacked);
             const Scratch aside(unpacked);
-            if (run({"tar", "xf", archive, "-C", aside.path()}).status != 0) throw Error("{} cannot be unpacked", archive.string());
+            if (run({"tar", "xf", archive, "-C", aside.path()}).status != 0)
+                throw Error("{} cannot be unpacked", archive.string());
             std::error_code lost_the_race;
             fs::rename(aside / set, unpacked / set, lost_the_race);
         }

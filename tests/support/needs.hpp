@@ -9,14 +9,15 @@
 #include <vector>
 
 /// Skips the test, saying what it lacks. Where RAYDEPTH_TEST_REQUIRE lists `need`, that is a failure instead.
-#define RAYDEPTH_NEED(need, is_there, what) \
-    if (!(is_there)) { \
-        if (::raydepth::test::is_required(need)) FAIL() << "this run must have " << (what); \
-        GTEST_SKIP() << "needs " << (what); \
+#define RAYDEPTH_NEED(need, is_there, what)                                                                            \
+    if (!(is_there)) {                                                                                                 \
+        if (::raydepth::test::is_required(need)) FAIL() << "this run must have " << (what);                            \
+        GTEST_SKIP() << "needs " << (what);                                                                            \
     }
 
 #define RAYDEPTH_NEED_GPU() RAYDEPTH_NEED("gpu", !::raydepth::find_hardware().gpus.empty(), "a CUDA GPU")
-#define RAYDEPTH_NEED_DATA(set) RAYDEPTH_NEED("data", !::raydepth::test::real_data(set).empty(), std::string(set) + " in RAYDEPTH_DATA")
+#define RAYDEPTH_NEED_DATA(set)                                                                                        \
+    RAYDEPTH_NEED("data", !::raydepth::test::real_data(set).empty(), std::string(set) + " in RAYDEPTH_DATA")
 
 namespace raydepth::test {
 
@@ -47,9 +48,9 @@ std::vector<float> render_poisoned(const Engine& engine, const Shot& shot, Block
 
 } // namespace raydepth::test
 
-#define RAYDEPTH_ON_EACH_BACKEND(suite) \
-    INSTANTIATE_TEST_SUITE_P(On, suite, \
-                             testing::Values(test::BackendCase{"cpu", {BackendKind::cpu}}, \
-                                             test::BackendCase{"cuda_layered", {BackendKind::cuda, Layout::layered}}, \
-                                             test::BackendCase{"cuda_lean", {BackendKind::cuda, Layout::lean}}), \
+#define RAYDEPTH_ON_EACH_BACKEND(suite)                                                                                \
+    INSTANTIATE_TEST_SUITE_P(On, suite,                                                                                \
+                             testing::Values(test::BackendCase{"cpu", {BackendKind::cpu}},                             \
+                                             test::BackendCase{"cuda_layered", {BackendKind::cuda, Layout::layered}},  \
+                                             test::BackendCase{"cuda_lean", {BackendKind::cuda, Layout::lean}}),       \
                              [](const auto& each) { return each.param.name; })

@@ -72,7 +72,8 @@ Finished run(Words command, const fs::path& folder) {
 }
 
 Finished run_raydepth(const Words& arguments, const Scratch& folder) {
-    return run(joined({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", program_folder() / "raydepth"}, arguments), folder.path());
+    return run(joined({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", program_folder() / "raydepth"}, arguments),
+               folder.path());
 }
 
 Words joined(Words first, const Words& second) {

@@ -19,8 +19,12 @@ Shot SavedMap::shot() const {
     const std::string options = field("raydepth_options");
     const std::vector<std::string_view> words = io::split(options, " ");
     const auto has = [&](std::string_view option) { return std::ranges::count(words, option) > 0; };
-    const auto value = [&](std::string_view option) { return words.at(std::ranges::find(words, option) - words.begin() + 1); };
-    const auto numbers = [&](std::string_view option, std::size_t count) { return io::parse_numbers(value(option), count, ",x", option, ""); };
+    const auto value = [&](std::string_view option) {
+        return words.at(std::ranges::find(words, option) - words.begin() + 1);
+    };
+    const auto numbers = [&](std::string_view option, std::size_t count) {
+        return io::parse_numbers(value(option), count, ",x", option, "");
+    };
     const auto number = [&](std::string_view option) { return numbers(option, 1)[0]; };
     const std::vector<double> isocenter = numbers("--isocenter", 3), size = numbers("--size", 2);
     return {.angles = {number("--gantry"), number("--couch"), number("--collimator")},
@@ -39,7 +43,8 @@ io::Picture read_png(const std::filesystem::path& path) {
     if (png_image_begin_read_from_file(&image, path.c_str()) == 0) throw Error("{} is no PNG", path.string());
     image.format = PNG_FORMAT_RGB;
     io::Picture picture({image.width, image.height});
-    if (png_image_finish_read(&image, nullptr, picture.pixels.data(), 0, nullptr) == 0) throw Error("{} is damaged", path.string());
+    if (png_image_finish_read(&image, nullptr, picture.pixels.data(), 0, nullptr) == 0)
+        throw Error("{} is damaged", path.string());
     return picture;
 }
 

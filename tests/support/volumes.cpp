@@ -14,14 +14,16 @@ Volume sampled(const Grid& grid, const std::function<double(glm::dvec3)>& value_
     Buffer<float> values(grid.voxel_count());
     for (int z = 0; z < grid.size.z; ++z) {
         for (int y = 0; y < grid.size.y; ++y) {
-            for (int x = 0; x < grid.size.x; ++x) values[grid.offset_of({x, y, z})] = static_cast<float>(value_at(grid.patient_from_index({x, y, z})));
+            for (int x = 0; x < grid.size.x; ++x)
+                values[grid.offset_of({x, y, z})] = static_cast<float>(value_at(grid.patient_from_index({x, y, z})));
         }
     }
     return {.grid = grid, .values = std::move(values)};
 }
 
 std::vector<float> voxels_of(const Volume& volume) {
-    return std::visit([](const auto& values) { return std::vector<float>(values.span().begin(), values.span().end()); }, volume.values);
+    return std::visit([](const auto& values) { return std::vector<float>(values.span().begin(), values.span().end()); },
+                      volume.values);
 }
 
 Volume open(const io::Input& input) {

@@ -25,6 +25,7 @@ inline Volume phantom(const std::string& size) {
 }
 
 /// The accuracy contract for any one image, at up to `samples` of its pixels.
-void expect_contract(const Engine& engine, const Shot& shot, std::span<const float> depth_mm, std::size_t samples = 4000);
+void expect_contract(const Engine& engine, const Shot& shot, std::span<const float> depth_mm,
+                     std::size_t samples = 4000);
 
 } // namespace raydepth::test

@@ -9,8 +9,10 @@ namespace {
 
 void draw_view_buttons(State& state) {
     constexpr std::array labels{"AP", "PA", "L", "R", "S", "I"};
-    constexpr std::array places{"the front", "behind", "the patient's left", "the patient's right", "above the head", "below the feet"};
-    const float width = (ImGui::GetContentRegionAvail().x - lines(3.3F)) / labels.size() - ImGui::GetStyle().ItemSpacing.x;
+    constexpr std::array places{"the front",           "behind",         "the patient's left",
+                                "the patient's right", "above the head", "below the feet"};
+    const float width =
+        (ImGui::GetContentRegionAvail().x - lines(3.3F)) / labels.size() - ImGui::GetStyle().ItemSpacing.x;
     for (std::size_t side = 0; side < labels.size(); ++side) {
         if (ImGui::Button(labels[side], {width, 0})) state.look_from(static_cast<Side>(side));
         tooltip(fmt::format("Look from {} ({}).", places[side], side + 1));

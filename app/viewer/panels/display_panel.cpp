@@ -27,7 +27,8 @@ void draw_contours(Display& display) {
     ImGui::SetNextItemWidth(-1);
     ImGui::BeginDisabled(!shown);
     double interval_mm = display.contour_mm;
-    if (drag_number("##interval", interval_mm, 0.25, 0.1, 1000, shown ? "every %.1f mm" : "none")) display.contour_mm = static_cast<float>(interval_mm);
+    if (drag_number("##interval", interval_mm, 0.25, 0.1, 1000, shown ? "every %.1f mm" : "none"))
+        display.contour_mm = static_cast<float>(interval_mm);
     ImGui::EndDisabled();
 }
 

@@ -39,10 +39,12 @@ std::optional<std::string> FileDialog::draw_path_field() {
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-    if (!ImGui::InputText("##path", &typed_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) return std::nullopt;
+    if (!ImGui::InputText("##path", &typed_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))
+        return std::nullopt;
     if (typed_.starts_with("phantom:") || typed_ == "phantom") return typed_;
     const char* home = std::getenv("HOME");
-    const fs::path path = (folder_ / (typed_.starts_with("~/") && home != nullptr ? home + typed_.substr(1) : typed_)).lexically_normal();
+    const fs::path path =
+        (folder_ / (typed_.starts_with("~/") && home != nullptr ? home + typed_.substr(1) : typed_)).lexically_normal();
     if (std::error_code absent; !fs::is_directory(path, absent)) return path.string();
     enter(path.has_filename() ? path : path.parent_path());
     return std::nullopt;
@@ -50,7 +52,8 @@ std::optional<std::string> FileDialog::draw_path_field() {
 
 std::optional<std::string> FileDialog::draw_entries() {
     std::optional<Entry> clicked;
-    ImGui::BeginChild(folder_.c_str(), {0, std::min(lines(22), 0.55F * ImGui::GetIO().DisplaySize.y)}, ImGuiChildFlags_FrameStyle);
+    ImGui::BeginChild(folder_.c_str(), {0, std::min(lines(22), 0.55F * ImGui::GetIO().DisplaySize.y)},
+                      ImGuiChildFlags_FrameStyle);
     if (!problem_.empty()) paragraph(problem_, theme::bad);
     ImGuiListClipper visible;
     visible.Begin(static_cast<int>(entries_.size()));

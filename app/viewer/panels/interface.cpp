@@ -15,7 +15,8 @@ void region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindowFlags
     if (size.x <= 0 || size.y <= 0) return;
     ImGui::SetNextWindowPos(corner);
     ImGui::SetNextWindowSize(size);
-    flags |= ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus;
+    flags |= ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+             ImGuiWindowFlags_NoBringToFrontOnFocus;
     if (ImGui::Begin(name, nullptr, flags)) draw();
     ImGui::End();
 }
@@ -60,7 +61,8 @@ void Interface::draw(State& state) {
         if (state.engine) draw_launch_panel(state);
         draw_controls_help();
     });
-    region("Picture", {column.x, 0}, {window.x - 2 * column.x, column.y}, fixed | ImGuiWindowFlags_NoBackground, [&] { main_view_.draw(state); });
+    region("Picture", {column.x, 0}, {window.x - 2 * column.x, column.y}, fixed | ImGuiWindowFlags_NoBackground,
+           [&] { main_view_.draw(state); });
     region("Status", {0, column.y}, {window.x, bar_height_}, fixed, [&] { draw_status_bar(state); });
 
     if (files_.is_open()) {
@@ -72,7 +74,8 @@ void Interface::draw(State& state) {
 
 std::string Interface::title(const State& state) const {
     // A task bar should show that a slow load has stopped for an answer.
-    if (state.failed_load) return has_remedy(*state.failed_load) ? "A question - raydepth" : "A file could not be opened - raydepth";
+    if (state.failed_load)
+        return has_remedy(*state.failed_load) ? "A question - raydepth" : "A file could not be opened - raydepth";
     if (files_.is_open() && ImGui::GetIO().WantTextInput) return "Open - raydepth";
     return state.engine ? state.input_name() + " - raydepth" : "raydepth";
 }
@@ -87,7 +90,8 @@ void Interface::take_keys(State& state) {
     if (!state.engine) return;
 
     for (int side = 0; side < std::ssize(names_of<Side>); ++side) {
-        if (pressed(static_cast<ImGuiKey>(ImGuiKey_1 + side)) || pressed(static_cast<ImGuiKey>(ImGuiKey_Keypad1 + side))) {
+        if (pressed(static_cast<ImGuiKey>(ImGuiKey_1 + side)) ||
+            pressed(static_cast<ImGuiKey>(ImGuiKey_Keypad1 + side))) {
             state.look_from(static_cast<Side>(side));
         }
     }

@@ -23,7 +23,8 @@ void draw_block_side(State& state, const char* name, int axis) {
     ImGui::SameLine();
     ImGui::SetNextItemWidth(width);
     Block block = state.typed_block;
-    if (ImGui::DragInt("##side", &block[axis], 0.15F, 1, longest_typed_side, "%d", ImGuiSliderFlags_AlwaysClamp)) state.type_block(block);
+    if (ImGui::DragInt("##side", &block[axis], 0.15F, 1, longest_typed_side, "%d", ImGuiSliderFlags_AlwaysClamp))
+        state.type_block(block);
     ImGui::SameLine();
     if (ImGui::Button("× 2", {width, 0})) step_block(state, step);
     ImGui::PopID();
@@ -37,16 +38,19 @@ void draw_shape(State& state, bool on_gpu) {
         paragraph(fmt::format("Not launched: {}. {}x{} is still in use.", *reason, block.x, block.y), theme::bad);
     }
     fact("Image", fmt::format("{} × {} rays", image.x, image.y));
-    fact("Grid", fmt::format("{} × {} {} of {}", grid.x, grid.y, on_gpu ? "blocks" : "tiles", block.x * block.y), "The image divided by the block, rounded up.");
-    fact("Guard idles", fmt::format("{:.2f}% of {}", 100 * idle_share(image, block), on_gpu ? "threads" : "the tiles' area"),
+    fact("Grid", fmt::format("{} × {} {} of {}", grid.x, grid.y, on_gpu ? "blocks" : "tiles", block.x * block.y),
+         "The image divided by the block, rounded up.");
+    fact("Guard idles",
+         fmt::format("{:.2f}% of {}", 100 * idle_share(image, block), on_gpu ? "threads" : "the tiles' area"),
          "The last blocks overhang the image. Their outside threads return at once, so one launch serves any size.");
 }
 
 void draw_gpu_switches(State& state) {
     bool layered = state.engine->backend().has_layers() && state.launch.layout != Layout::lean;
-    ImGui::BeginDisabled(!state.engine->backend().has_layers() || state.shot.interpolation == Interpolation::nearest);
+    ImGui::BeginDisabled(!state.engine->backend().has_layers());
     if (ImGui::Checkbox("Layered textures", &layered)) state.launch.layout = layered ? Layout::layered : Layout::lean;
-    tooltip("Linear rays read a stack of 2D layers for each axis, at half the cost of the 3D texture. Off, they read the 3D texture alone.");
+    tooltip("Rays read a stack of 2D layers for each axis, at half the cost of the 3D texture. Off, they read the 3D "
+            "texture alone.");
     ImGui::EndDisabled();
     ImGui::SameLine();
     if (ImGui::Checkbox("Interop", &state.try_interop)) state.restart_frames();
@@ -61,9 +65,13 @@ struct Series {
 };
 
 std::array<Series, 3> series_for(bool on_gpu) {
-    return {Series{on_gpu ? "Kernel" : "Casting", on_gpu ? "From CUDA events around the launch." : "Casting the rays on all threads.", &FrameTimes::kernel_ms, theme::accent},
-            Series{"Upload", "Getting the finished map into the texture on screen.", &FrameTimes::upload_ms, theme::good},
-            Series{"Whole frame", "Casting, upload, colouring and the panels: all but the wait for the monitor.", &FrameTimes::whole_ms, theme::cool}};
+    return {
+        Series{on_gpu ? "Kernel" : "Casting",
+               on_gpu ? "From CUDA events around the launch." : "Casting the rays on all threads.",
+               &FrameTimes::kernel_ms, theme::accent},
+        Series{"Upload", "Getting the finished map into the texture on screen.", &FrameTimes::upload_ms, theme::good},
+        Series{"Whole frame", "Casting, upload, colouring and the panels: all but the wait for the monitor.",
+               &FrameTimes::whole_ms, theme::cool}};
 }
 
 /// The median of the latest frames that were launched like the last, which keeps the figure readable.
@@ -122,7 +130,10 @@ void draw_times(const State& state, bool on_gpu) {
     for (const Series& series : all_series) {
         const bool marks_draft = size != state.shot.size && series.ms == &FrameTimes::kernel_ms;
         ImGui::PushStyleColor(ImGuiCol_TextDisabled, series.colour);
-        fact(series.name, fmt::format("{:.{}f} ms{}", typical_ms(frames, series.ms), on_gpu ? 3 : 1, marks_draft ? fmt::format(", draft {} × {}", size.x, size.y) : ""), series.help);
+        fact(series.name,
+             fmt::format("{:.{}f} ms{}", typical_ms(frames, series.ms), on_gpu ? 3 : 1,
+                         marks_draft ? fmt::format(", draft {} × {}", size.x, size.y) : ""),
+             series.help);
         ImGui::PopStyleColor();
     }
     draw_plot(frames, all_series);
@@ -133,7 +144,8 @@ void draw_times(const State& state, bool on_gpu) {
 void step_block(State& state, glm::ivec2 steps) {
     Block block = state.typed_block;
     for (int axis = 0; axis < 2; ++axis) {
-        if (steps[axis] != 0) block[axis] = std::clamp(steps[axis] > 0 ? block[axis] * 2 : block[axis] / 2, 1, longest_typed_side);
+        if (steps[axis] != 0)
+            block[axis] = std::clamp(steps[axis] > 0 ? block[axis] * 2 : block[axis] / 2, 1, longest_typed_side);
     }
     state.type_block(block);
 }

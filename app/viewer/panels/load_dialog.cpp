@@ -11,7 +11,8 @@ std::optional<io::Input> ask_for_series(io::Input input, const io::SeriesChoiceN
     bool chosen = false;
     for (int index = 0; index < std::ssize(problem.series); ++index) {
         const auto& [id, description, size] = problem.series[index];
-        if (text_choice(index, fmt::format("Series {}     {} × {} × {}     {}", id, size.x, size.y, size.z, description))) {
+        if (text_choice(index,
+                        fmt::format("Series {}     {} × {} × {}     {}", id, size.x, size.y, size.z, description))) {
             input.series = id;
             chosen = true;
         }

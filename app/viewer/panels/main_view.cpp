@@ -17,7 +17,8 @@ glm::vec2 pixels_per_unit() {
 
 void draw_annotations(const State& state) {
     const glm::vec2 corner = ImGui::GetWindowPos(), per_unit = pixels_per_unit();
-    const Annotations marks = annotate(state.shot, state.settings.display, state.engine->calibration().name(), ImGui::GetStyle().FontScaleDpi * per_unit.x);
+    const Annotations marks = annotate(state.shot, state.settings.display, state.engine->calibration().name(),
+                                       ImGui::GetStyle().FontScaleDpi * per_unit.x);
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     for (const Annotations::Box& box : marks.boxes) {
         list.AddRectFilled(corner + box.low / per_unit, corner + box.high / per_unit, ImGui::GetColorU32(box.colour));
@@ -36,7 +37,8 @@ void draw_depth_under_cursor(const State& state) {
     const glm::vec2 mouse = ImGui::GetMousePos(), corner = ImGui::GetWindowPos();
     const glm::ivec2 pixel((mouse - corner) * pixels_per_unit());
     const std::string text = fmt::format("{:.1f} mm", state.engine->probe_mm(state.shot, pixel));
-    const glm::vec2 padding = ImGui::GetStyle().FramePadding, size = glm::vec2(ImGui::CalcTextSize(text.c_str())) + 2.0F * padding;
+    const glm::vec2 padding = ImGui::GetStyle().FramePadding,
+                    size = glm::vec2(ImGui::CalcTextSize(text.c_str())) + 2.0F * padding;
     const glm::vec2 at = glm::min(mouse + lines(1), corner + glm::vec2(ImGui::GetWindowSize()) - size);
     ImDrawList& list = *ImGui::GetForegroundDrawList();
     list.AddRectFilled(at, at + size, IM_COL32(0, 0, 0, 190), ImGui::GetStyle().FrameRounding);
@@ -45,7 +47,8 @@ void draw_depth_under_cursor(const State& state) {
 
 void draw_progress(Loader& loader) {
     const glm::vec2 size(lines(20), 0);
-    ImGui::SetNextWindowPos(glm::vec2(ImGui::GetWindowPos()) + glm::vec2(ImGui::GetWindowSize()) / 2.0F, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowPos(glm::vec2(ImGui::GetWindowPos()) + glm::vec2(ImGui::GetWindowSize()) / 2.0F,
+                            ImGuiCond_Always, {0.5F, 0.5F});
     ImGui::SetNextWindowSize(size);
     ImGui::Begin("Loading", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
     paragraph(loader.progress().stage());
@@ -65,7 +68,9 @@ void MainView::draw(State& state) {
         return;
     }
     ImGui::SetCursorPos({0, 0});
-    ImGui::InvisibleButton("picture", ImGui::GetWindowSize(), ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle | ImGuiButtonFlags_MouseButtonRight);
+    ImGui::InvisibleButton("picture", ImGui::GetWindowSize(),
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
+                               ImGuiButtonFlags_MouseButtonRight);
     take_mouse(state);
     draw_annotations(state);
     if (ImGui::IsItemHovered() && gesture_ == Gesture::none) draw_depth_under_cursor(state);

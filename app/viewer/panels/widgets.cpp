@@ -52,7 +52,8 @@ float share_of_line(int count) {
 
 bool drag_number(const char* id, double& value, double speed, double lowest, double highest, const char* format) {
     double edited = value;
-    const bool changed = ImGui::DragScalar(id, ImGuiDataType_Double, &edited, static_cast<float>(speed), nullptr, nullptr, format);
+    const bool changed =
+        ImGui::DragScalar(id, ImGuiDataType_Double, &edited, static_cast<float>(speed), nullptr, nullptr, format);
     if (!changed || !std::isfinite(edited)) return false;
     value = std::clamp(edited, lowest, highest);
     return true;

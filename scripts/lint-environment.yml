@@ -1,0 +1,9 @@
+name: raydepth-lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools 21.*
+  - mypy >=1.11
+  - numpy >=2
+  - ruff >=0.8
