@@ -1,6 +1,6 @@
 add_library(raydepth_core STATIC
   air_map.cpp annotations.cpp block.cpp buffer.cpp calibration.cpp colour_map.cpp density.cpp display.cpp
-  orientation.cpp phantom/anatomy.cpp phantom/phantom.cpp phantom/slice_painter.cpp ray_field.cpp reference.cpp
+  hounsfield.cpp orientation.cpp phantom/anatomy.cpp phantom/phantom.cpp phantom/slice_painter.cpp ray_field.cpp reference.cpp
   shot.cpp shot_request.cpp volume.cpp)
 target_include_directories(raydepth_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(raydepth_core PUBLIC RAYDEPTH_VERSION="${PROJECT_VERSION}" GLM_ENABLE_EXPERIMENTAL)

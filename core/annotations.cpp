@@ -54,7 +54,7 @@ void add_colour_bar(Sheet& sheet, const Display& display) {
         sheet.box({low.x - 5, y - 0.5F}, {low.x - 1, y + 0.5F}, white);
         sheet.label(fmt::format("{:g}", depth), {low.x - 8, y}, {1, 0.5});
     }
-    sheet.label("mm water", {high.x + 1, low.y - 10}, {1, 1});
+    sheet.label(display.uncalibrated ? "uncalibrated" : "mm water", {high.x + 1, low.y - 10}, {1, 1});
 }
 
 void add_scale_bar(Sheet& sheet, const Shot& shot) {

@@ -18,6 +18,7 @@ struct Display {
     std::optional<glm::vec2> window_mm; ///< The depths at the two ends of the colour map. Unset, they fit the picture.
     float contour_mm = 0;               ///< The interval between iso-depth lines, or 0 for none.
     bool annotated = true;
+    bool uncalibrated = false; ///< The values rest on a guessed rescale, and must not be called mm.
 
     glm::vec2 window() const { return window_mm.value_or(glm::vec2(0, 400)); }
 

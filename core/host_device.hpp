@@ -9,7 +9,7 @@
 #endif
 
 // Marks a loop over the slices of a group: straight-line code on the GPU, one vector operation on the CPU.
-#if defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
 #define RAYDEPTH_EACH_SLICE _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define RAYDEPTH_EACH_SLICE

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "core/buffer.hpp"
+#include "core/hounsfield.hpp"
 #include "core/orientation.hpp"
 
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -44,8 +46,7 @@ struct Volume {
     std::variant<Buffer<std::int16_t>, Buffer<float>> values;
     PatientPosition position = PatientPosition::hfs;
     std::string format;
-    /// Why the values are evidently not HU; empty if they may be.
-    std::string why_not_hu;
+    std::optional<NotHu> not_hu;
     /// What the reader did to the data that a user should know.
     std::vector<std::string> notes;
 };

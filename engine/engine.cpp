@@ -8,13 +8,14 @@
 
 namespace raydepth {
 
+NotInHu::NotInHu(const NotHu& evidence)
+    : Error("the values are not HU: {}. Give --slope and --intercept that turn them into HU{}, or a --calibration file for these values", evidence.reason,
+            evidence.proposal ? fmt::format(" (perhaps --slope {:g} --intercept {:g}; if they are HU, --intercept 0)", evidence.proposal->slope, evidence.proposal->intercept) : ""),
+      proposal(evidence.proposal) {}
+
 Engine::Engine(std::shared_ptr<const Volume> volume, Calibration calibration, const Machine& machine)
     : volume_(std::move(volume)), calibration_(std::move(calibration)), values_(survey(*volume_, calibration_)) {
-    if (!volume_->why_not_hu.empty() && calibration_.is_generic_hu_table()) {
-        throw Error("the values are not HU: {}. If you know what they mean, give --calibration a file that maps them "
-                    "to density",
-                    volume_->why_not_hu);
-    }
+    if (volume_->not_hu && calibration_.is_generic_hu_table()) throw NotInHu(*volume_->not_hu);
     DensityGrid density(*volume_, calibration_, values_);
     if (machine.backend != BackendKind::cpu) {
         try {

@@ -15,6 +15,13 @@
 
 namespace raydepth {
 
+/// A built-in table was to be applied to values that are evidently not HU.
+class NotInHu : public Error {
+public:
+    explicit NotInHu(const NotHu& evidence);
+    std::optional<Rescale> proposal;
+};
+
 /// A CT with its calibration, ready on a back end. The volume is uploaded once, here.
 class Engine {
 public:

@@ -1,7 +1,7 @@
 find_package(charls REQUIRED)
 find_package(DCMTK REQUIRED CONFIG)
 find_package(Freetype REQUIRED)
-find_package(ITK REQUIRED COMPONENTS ITKIOMeta ITKIONRRD ITKNIFTI)
+find_package(ITK REQUIRED COMPONENTS ITKNIFTI)
 find_package(OpenJPEG REQUIRED CONFIG)
 find_package(PNG REQUIRED)
 find_package(TIFF REQUIRED MODULE)
@@ -10,7 +10,8 @@ find_library(ZIP_LIBRARY zip REQUIRED)
 find_file(RAYDEPTH_FONT Roboto-Regular.ttf PATH_SUFFIXES fonts REQUIRED DOC "The TrueType font to embed")
 
 add_library(raydepth_io STATIC
-  byte_stream.cpp calibration_file.cpp input.cpp itk_image.cpp nifti.cpp output_file.cpp scalars.cpp text.cpp
+  byte_stream.cpp calibration_file.cpp input.cpp metaimage.cpp nifti.cpp nrrd.cpp output_file.cpp raw.cpp
+  scalars.cpp stored_voxels.cpp text.cpp text_header.cpp
   dicom/codecs.cpp dicom/dicom.cpp dicom/files.cpp dicom/header.cpp dicom/pixels.cpp dicom/placement.cpp
   dicom/stacks.cpp
   maps/maps.cpp maps/picture.cpp maps/plain_formats.cpp maps/png.cpp maps/tiff.cpp)

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/owned.hpp"
-
 #include <zlib.h>
 
 #include <cstddef>
@@ -9,31 +7,32 @@
 #include <filesystem>
 #include <fstream>
 #include <span>
+#include <vector>
 
 namespace raydepth::io {
 
-/// Reads a file from front to back, inflating it on the way if it is gzipped.
+/// Reads a file from `start` to its end, inflating it on the way if it is a gzip or zlib stream.
 class ByteStream {
 public:
-    ByteStream(const std::filesystem::path& path, bool gzipped);
+    ByteStream(const std::filesystem::path& path, std::uint64_t start, bool compressed);
+    ByteStream(const ByteStream&) = delete;
+    ByteStream& operator=(const ByteStream&) = delete;
+    ~ByteStream() { inflateEnd(&inflater_); }
 
     /// Throws Error if the file ends first.
     void read(std::span<std::byte> bytes);
-    void skip(std::uint64_t bytes);
 
-    /// Throws Error, before anything is allocated for them, if the file is too short to hold `bytes` in all.
-    void require(std::uint64_t bytes) const;
-
-    /// Reads what is left, so that a gzipped file's checksum is checked, and returns how much that was.
-    std::uint64_t drain();
+    /// Passes over up to `bytes`, and returns how many there were. Reaching the end checks a compressed checksum.
+    std::uint64_t skip(std::uint64_t bytes);
 
 private:
     std::size_t read_some(std::span<std::byte> bytes);
+    bool has_input();
 
-    std::uint64_t file_bytes_;
-    std::uint64_t position_ = 0;
-    std::ifstream plain_;
-    Owned<gzFile_s, gzclose> gzipped_;
+    std::ifstream file_;
+    std::vector<char> input_; ///< Empty for a file that is not compressed.
+    z_stream inflater_{};
+    bool member_ended_ = false;
 };
 
 } // namespace raydepth::io

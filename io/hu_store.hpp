@@ -9,13 +9,6 @@
 
 namespace raydepth::io {
 
-struct Rescale {
-    double slope = 1;
-    double intercept = 0;
-
-    bool operator==(const Rescale&) const = default;
-};
-
 /// Thrown by store_hu, and caught by fill_values.
 struct NeedsFloat : std::exception {};
 

@@ -3,17 +3,34 @@
 #include "core/error.hpp"
 #include "core/progress.hpp"
 #include "core/volume.hpp"
+#include "io/scalars.hpp"
 
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace raydepth::io {
+
+enum class ByteOrder : std::uint8_t { little, big };
+
+/// How a file of bare voxels is laid out, x fastest, with axes towards the patient's left, back and head.
+struct RawFormat {
+    std::optional<glm::ivec3> size;
+    std::optional<ScalarType> type;
+    std::optional<glm::dvec3> spacing_mm;
+    std::optional<ByteOrder> byte_order;
+    std::uint64_t header_bytes = 0;
+
+    bool operator==(const RawFormat&) const = default;
+};
 
 /// A CT to open, and what a user said about it.
 struct Input {
     std::string location = "phantom"; ///< A folder, a file, `phantom` or `phantom:XxYxZ`.
     std::string series;               ///< Needed where the location holds several volumes.
     bool fill_gaps = false;
+    RawFormat raw;
+    std::optional<Rescale> rescale; ///< Turns the file's values into HU, after any rescale of its own.
 
     /// The command-line options, other than the location, that give this input.
     std::string as_options() const;
@@ -44,7 +61,18 @@ public:
     using ChoiceNeeded::ChoiceNeeded;
 };
 
+/// A raw file's layout is unknown, or does not fit its length.
+class RawFormatNeeded : public ChoiceNeeded {
+public:
+    using ChoiceNeeded::ChoiceNeeded;
+};
+
 /// Throws Error, naming the file and the cause, rather than return a volume that may be wrong.
 Volume read_volume(const Input& input, Progress& progress);
 
 } // namespace raydepth::io
+
+namespace raydepth {
+template <>
+inline constexpr std::array names_of<io::ByteOrder>{"little", "big"};
+} // namespace raydepth

@@ -5,13 +5,12 @@
 
 #include "core/error.hpp"
 #include "io/byte_stream.hpp"
-#include "io/scalars.hpp"
+#include "io/stored_voxels.hpp"
 #include "io/text.hpp"
 
 #include <nifti1_io.h>
 
 #include <cmath>
-#include <optional>
 #include <string_view>
 
 namespace raydepth::io {
@@ -66,10 +65,7 @@ mat44 ras_from_index(const nifti_1_header& header) {
 Grid grid_of(const nifti_1_header& header) {
     const int axes = header.dim[0];
     if (axes < 2 || axes > 7) throw Error("its header gives {} axes, and a CT has 3", axes);
-    for (int axis = 4; axis <= axes; ++axis) {
-        if (header.dim[axis] > 1)
-            throw Error("it holds {} volumes along axis {}; save the one you want on its own", header.dim[axis], axis);
-    }
+    for (int axis = 4; axis <= axes; ++axis) require_single_volume(std::max<int>(header.dim[axis], 1), axis - 1);
     Grid grid{.size = {header.dim[1], header.dim[2], axes > 2 ? header.dim[3] : 1}};
     const mat44 map = ras_from_index(header);
     for (int row = 0; row < 3; ++row) {
@@ -77,17 +73,16 @@ Grid grid_of(const nifti_1_header& header) {
         for (int axis = 0; axis < 3; ++axis) grid.steps_mm[axis][row] = to_lps_mm * map.m[row][axis];
         grid.origin_mm[row] = to_lps_mm * map.m[row][3];
     }
-    grid.validate();
     return grid;
 }
 
 } // namespace
 
-Volume read_nifti(const std::filesystem::path& path, Progress& progress) {
+Volume read_nifti(const Input& input, Progress& progress) {
+    const std::filesystem::path path = input.location;
     const bool gzipped = has_extension(path, ".gz");
-    std::optional<ByteStream> stream(std::in_place, path, gzipped);
     nifti_1_header header{};
-    stream->read(std::as_writable_bytes(std::span(&header, 1)));
+    ByteStream(path, 0, gzipped).read(std::as_writable_bytes(std::span(&header, 1)));
     const bool big_endian = header.sizeof_hdr != sizeof(header);
     if (big_endian) swap_nifti_header(&header, 1);
     if (header.sizeof_hdr != sizeof(header) || std::string_view(header.magic, 3) != "n+1") {
@@ -106,17 +101,8 @@ Volume read_nifti(const std::filesystem::path& path, Progress& progress) {
         throw Error("its header puts the voxels at byte {}, which cannot be right", header.vox_offset);
     // The standard reads any smaller offset as the end of the header and its extension flag.
     const auto offset = std::max<std::uint64_t>(static_cast<std::uint64_t>(header.vox_offset), sizeof(header) + 4);
-    stream->require(offset + grid.voxel_count() * encoding.voxel_bytes());
-
-    const auto read_slice = [&](int z, std::span<std::byte> bytes) {
-        if (z == 0) stream.emplace(path, gzipped).skip(offset);
-        stream->read(bytes);
-    };
-    Volume volume = decode_volume(grid, encoding, read_slice, progress);
-    if (const std::uint64_t extra = stream->drain(); extra >= grid.slice_voxels() * encoding.voxel_bytes()) {
-        throw Error("{} bytes follow the voxels that its header describes, so the header's size or type is wrong",
-                    extra);
-    }
+    const StoredVoxels stored{.grid = grid, .encoding = encoding, .files = {path}, .compressed = gzipped, .skipped = offset};
+    Volume volume = read_stored(stored, {input.rescale}, progress);
     volume.format = "NIfTI";
     if (header.sform_code <= 0 && header.qform_code <= 0) {
         volume.notes.emplace_back("the file gives no orientation, so its axes are taken to run right, forward and up");

@@ -1,12 +1,9 @@
 #pragma once
 
-#include "core/progress.hpp"
-#include "core/volume.hpp"
-
-#include <filesystem>
+#include "io/input.hpp"
 
 namespace raydepth::io {
 
-Volume read_nifti(const std::filesystem::path& path, Progress& progress);
+Volume read_nifti(const Input& input, Progress& progress);
 
 } // namespace raydepth::io

@@ -58,13 +58,22 @@ std::size_t decode_slices(const Grid& grid, const Encoding& encoding, const Slic
     return not_finite;
 }
 
+Storage storage_of(const Encoding& encoding, const Meaning& meaning) {
+    if (meaning.users_rescale || meaning.storage == Storage::declared_hu) return Storage::declared_hu;
+    if (encoding.rescale != Rescale{}) return meaning.storage;
+    if (encoding.voxel_bytes() == 1) return Storage::eight_bit;
+    return with_type(encoding.type, []<class In>(In) { return std::is_unsigned_v<In>; }) ? Storage::unsigned_only : meaning.storage;
+}
+
 } // namespace
 
 std::size_t Encoding::voxel_bytes() const {
     return with_type(type, [](auto voxel) { return sizeof(voxel); });
 }
 
-Volume decode_volume(const Grid& grid, const Encoding& encoding, const SliceSource& source, Progress& progress) {
+Volume decode_volume(const Grid& grid, Encoding encoding, const Meaning& meaning, const SliceSource& source, Progress& progress) {
+    const Storage storage = storage_of(encoding, meaning);
+    encoding.rescale = encoding.rescale.followed_by(meaning.users_rescale.value_or(Rescale{}));
     std::size_t not_finite = 0;
     const auto fill = [&](auto* out) {
         not_finite = with_type(encoding.type,
@@ -73,6 +82,7 @@ Volume decode_volume(const Grid& grid, const Encoding& encoding, const SliceSour
     Volume volume{.grid = grid, .values = fill_values(grid.voxel_count(), fill)};
     if (not_finite > 0)
         volume.notes.push_back(fmt::format("{} voxels are NaN or infinite, and count as air", not_finite));
+    volume.not_hu = doubt_hu(volume, storage);
     return volume;
 }
 

@@ -25,8 +25,14 @@ struct Encoding {
 /// Fills `bytes` with slice z. It is called for each slice in order, and may be asked to begin again at 0.
 using SliceSource = std::function<void(int z, std::span<std::byte> bytes)>;
 
+/// What is known about a file's values beyond its encoding.
+struct Meaning {
+    std::optional<Rescale> users_rescale; ///< Applied after the file's own.
+    Storage storage = Storage::plain;
+};
+
 /// Builds a volume on `grid` from a file's voxels. Those that are not finite become air, and are counted in a note.
-Volume decode_volume(const Grid& grid, const Encoding& encoding, const SliceSource& source, Progress& progress);
+Volume decode_volume(const Grid& grid, Encoding encoding, const Meaning& meaning, const SliceSource& source, Progress& progress);
 
 } // namespace raydepth::io
 

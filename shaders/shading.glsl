@@ -11,6 +11,6 @@ vec3 with_contour(vec3 colour, float depth_mm, vec2 gradient, float interval_mm)
     float level_mm = max(floor(depth_mm / interval_mm + 0.5f), 1.0f) * interval_mm;
     // The margin keeps a flat region that lies on a level from filling with ink.
     float pixels_away = (abs(depth_mm - level_mm) + 0.01f) / max(length(gradient), 0.0001f);
-    float ink = dot(colour, vec3(0.3f, 0.6f, 0.1f)) > 0.72f ? 0.0f : 1.0f;
+    float ink = clamp((0.76f - dot(colour, vec3(0.3f, 0.6f, 0.1f))) / 0.08f, 0.0f, 1.0f); // Dark on light colours.
     return mix(colour, vec3(ink), 0.6f * clamp(1.1f - pixels_away, 0.0f, 1.0f));
 }

@@ -32,7 +32,7 @@ void print_text(const Volume& volume, const ValueReport& values, const Calibrati
     line("Centre", triple(grid.centre_mm(), ", "));
     line("Position", name_of(volume.position));
     line("Values", fmt::format("{:g} to {:g}{}", values.lowest, values.highest,
-                               volume.why_not_hu.empty() && !calibration.is_identity() ? " HU" : ""));
+                               !volume.not_hu && !calibration.is_identity() ? " HU" : ""));
     line("Calibration", calibration.name());
     for (const std::string& note : notes) line("Note", note);
 }
@@ -46,7 +46,7 @@ void show_info(const Settings& settings, bool json) {
     const ValueReport values = survey(volume, calibration);
     std::vector<std::string> notes = volume.notes;
     std::ranges::move(values.warnings(calibration), std::back_inserter(notes));
-    if (!volume.why_not_hu.empty()) notes.push_back("the values are not HU: " + volume.why_not_hu);
+    if (volume.not_hu) notes.push_back("the values are not HU: " + volume.not_hu->reason);
     if (!json) {
         print_text(volume, values, calibration, notes);
         return;
@@ -61,7 +61,7 @@ void show_info(const Settings& settings, bool json) {
                 {"tilt_deg", grid.tilt_deg()},
                 {"position", name_of(volume.position)},
                 {"value_range", {values.lowest, values.highest}},
-                {"is_hu", volume.why_not_hu.empty()},
+                {"is_hu", !volume.not_hu},
                 {"calibration", calibration.name()},
                 {"saturated_voxels", values.saturated},
                 {"voxels_below_table", values.below_table},

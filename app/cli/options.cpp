@@ -6,6 +6,7 @@
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <memory>
@@ -65,6 +66,37 @@ std::vector<double> parse_angles(const std::string& text, const char* option) {
     for (std::size_t index = 0; index < angles.size(); ++index)
         angles[index] = start + static_cast<double>(index) * step;
     return angles;
+}
+
+void add_raw_options(Group group, io::Input& input) {
+    io::RawFormat& raw = input.raw;
+    group.text("--dims", "XxYxZ", "Voxels along each axis (default: from the file's name)", [&](const std::string& text) {
+        const std::vector<int> size = io::parse_sizes(text, 3, "--dims", "256x256x113");
+        raw.size = {size[0], size[1], size[2]};
+    });
+    group.choice<io::ScalarType>("--type", "Such as uint8, int16 or float32 (default: from the name)", raw.type)->type_name("TYPE");
+    group.text("--spacing", "X,Y,Z", "Voxel size in mm (default 1,1,1)", [&](const std::string& text) {
+        const std::vector<double> spacing = io::parse_numbers(text, 3, ",x", "--spacing", "0.98,0.98,2.5");
+        if (std::ranges::min(spacing) <= 0) throw UsageError("--spacing must be above 0");
+        raw.spacing_mm = {spacing[0], spacing[1], spacing[2]};
+    });
+    group.choice<io::ByteOrder>("--byte-order", "Default little", raw.byte_order);
+    group.text("--header-bytes", "N", "Bytes to skip before the voxels", [&](const std::string& text) {
+        raw.header_bytes = text == "0" ? 0 : io::parse_sizes(text, 1, "--header-bytes", "512")[0];
+    });
+}
+
+void add_rescale_options(Group group, io::Input& input) {
+    const auto part = [&](const char* name, const char* help, double Rescale::* field) {
+        group.text(name, "NUMBER", help, [&input, name, field](const std::string& text) {
+            Rescale rescale = input.rescale.value_or(Rescale{});
+            rescale.*field = io::parse_numbers(text, 1, "", name, "-1024")[0];
+            if (rescale.slope == 0 || std::abs(rescale.*field) > 1e9) throw UsageError("{} cannot be {}", name, text);
+            input.rescale = rescale;
+        });
+    };
+    part("--slope", "For values that are not HU: HU = slope x value + intercept", &Rescale::slope);
+    part("--intercept", "See --slope", &Rescale::intercept);
 }
 
 void add_beam_options(Group group, ShotRequest& request) {
@@ -151,9 +183,10 @@ CLI::Option* add_input_options(CLI::App& command, Settings& settings) {
     group.text("--calibration", "NAME|FILE",
                "HU to density: electron-density (default), stopping-power, none, or a file of two columns",
                [&](const std::string& text) { settings.calibration = text; });
-    return command
-        .add_option("INPUT", settings.input.location,
-                    "A DICOM folder, file or zip; NIfTI, NRRD or MetaImage; phantom or phantom:XxYxZ")
+    add_rescale_options(group, settings.input);
+    add_raw_options({command, "Raw input"}, settings.input);
+    return command.add_option("INPUT", settings.input.location,
+                    "A DICOM folder, file or zip; NIfTI, NRRD, MetaImage or raw; phantom or phantom:XxYxZ")
         ->type_name("");
 }
 

@@ -38,6 +38,7 @@ std::optional<LoadResult> Loader::poll() {
         try {
             const auto engine = std::make_shared<const Engine>(load.make_engine(*progress));
             result.window_mm = orbit_window_mm(*engine);
+            result.value_sample = sorted_sample(engine->volume(), 1 << 16);
             result.engine = engine;
         } catch (const std::exception&) {
             result.failure = std::current_exception();

@@ -17,13 +17,27 @@ struct Load {
     std::string calibration;
     bool is_new_volume = false;
     std::function<Engine(Progress&)> make_engine;
+    bool is_guess = false; ///< The input's rescale is a proposal that the user has not accepted.
 };
 
 struct LoadResult {
     Load load;
     std::shared_ptr<const Engine> engine; ///< Null after a failure.
     glm::vec2 window_mm{0};               ///< Fits the volume from the front and from the side.
+    std::vector<float> value_sample;
     std::exception_ptr failure;
+
+    /// The failure, if it is of this kind.
+    template <class Kind>
+    std::optional<Kind> failure_as() const {
+        try {
+            std::rethrow_exception(failure);
+        } catch (const Kind& error) {
+            return error;
+        } catch (const std::exception&) {
+            return std::nullopt;
+        }
+    }
 };
 
 /// Runs loads in the background, one at a time.

@@ -13,10 +13,11 @@ std::string State::input_name() const {
     return io::printable((path.has_filename() ? path : path.parent_path()).filename().string());
 }
 
-void State::open(const io::Input& input) {
-    loader.start({input, settings.calibration, true, [input, chosen = settings](Progress& progress) {
-                      return Engine::open(input, io::read_calibration(chosen.calibration), chosen.machine, progress);
-                  }});
+void State::open(const io::Input& input, bool is_guess) {
+    const auto make_engine = [input, chosen = settings](Progress& progress) {
+        return Engine::open(input, io::read_calibration(chosen.calibration), chosen.machine, progress);
+    };
+    loader.start({input, settings.calibration, true, make_engine, is_guess});
 }
 
 void State::calibrate(const std::string& calibration) {
@@ -42,7 +43,10 @@ void State::adopt(LoadResult result) {
     engine = std::move(result.engine);
     settings.input = result.load.input;
     settings.calibration = result.load.calibration;
+    value_sample = std::move(result.value_sample);
     if (result.load.is_new_volume) {
+        typed_rescale = settings.input.rescale.value_or(Rescale{});
+        settings.display.uncalibrated = result.load.is_guess;
         // A place or a window that the command line gave was meant for the volume that it named.
         if (!is_first) settings.request = {.interpolation = shot.interpolation};
         if (!is_first || !settings.display.window_mm) settings.display.window_mm = result.window_mm;

@@ -16,9 +16,11 @@ struct State {
     /// The input and calibration that are open, the display, and the view that a reset returns to.
     Settings settings;
     std::shared_ptr<const Engine> engine; ///< Null until the first volume has loaded.
+    std::vector<float> value_sample;
     Shot shot;
     Launch launch{};      ///< Always legal.
     Block typed_block{0}; ///< What the launch panel shows, which may not be.
+    Rescale typed_rescale;
     bool continuous = false;
     bool try_interop = true;
     bool wants_screenshot = false;
@@ -34,7 +36,7 @@ struct State {
     /// The last part of the input's path.
     std::string input_name() const;
 
-    void open(const io::Input& input);
+    void open(const io::Input& input, bool is_guess = false);
     void calibrate(const std::string& calibration);
     void carry_on_without_gpu(const std::string& why);
     void adopt(LoadResult result);

@@ -90,9 +90,15 @@ private:
             state_.adopt(std::move(*result));
             return;
         }
+        if (const auto not_hu = result->failure_as<NotInHu>(); not_hu && not_hu->proposal) {
+            result->load.input.rescale = not_hu->proposal;
+            state_.settings.calibration = result->load.calibration;
+            state_.open(result->load.input, true);
+            return;
+        }
         // An input that the command line got wrong is the command line's to report.
         const bool is_first_try = !state_.engine && !std::exchange(has_asked_, true);
-        if (!options_.screenshot.empty() || (is_first_try && !has_remedy(*result)))
+        if (!options_.screenshot.empty() || (is_first_try && !result->failure_as<io::ChoiceNeeded>()))
             std::rethrow_exception(result->failure);
         state_.failed_load = std::move(result);
     }

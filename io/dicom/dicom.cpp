@@ -144,7 +144,7 @@ std::string series_of_named_file(const Files& files, const File& file) {
     if (!header.other.empty())
         throw Error("it is {}, not a CT slice. Name the CT's folder or one of its slices", header.other);
     if (header.slices.empty())
-        throw Error("it is not a DICOM, NIfTI, NRRD or MetaImage file, nor a zip of DICOM files");
+        throw Error("it is not a DICOM, NIfTI, NRRD or MetaImage file, nor a zip of DICOM files. If it is bare voxels, give --dims and --type");
     return header.series_uid;
 }
 
@@ -166,20 +166,26 @@ Volume read_series(const Input& input, Progress& progress) {
     }
 
     const std::vector<Stack> stacks = sort_into_stacks(std::move(slices));
-    const Candidate chosen = choose(files, stacks, wanted, progress);
+    Candidate chosen = choose(files, stacks, wanted, progress);
     refuse_damage(files, headers, chosen.stack);
     refuse_misfits(chosen.stack, stacks);
     if (!chosen.problem.empty()) throw Error("{}", chosen.problem);
 
+    for (Slice& slice : chosen.stack) slice.rescale = slice.rescale.followed_by(input.rescale.value_or(Rescale{}));
     const Slice& first = chosen.stack.front();
     const Placement placement = place(chosen.stack, input.fill_gaps);
     Volume volume{.grid = placement.grid,
                   .values = decode_slices(files, chosen.stack, progress),
                   .position = first.patient_position.value_or(PatientPosition::hfs),
                   .format = "DICOM",
-                  .why_not_hu = first.why_not_hu,
                   .notes = placement.notes};
     if (!placement.slice_indices.empty()) volume.values = resample(volume.values, placement);
+    if (input.rescale) return volume;
+    if (!first.why_not_hu.empty()) {
+        volume.not_hu = {first.why_not_hu};
+    } else if (!first.has_rescale || (first.rescale == Rescale{} && !first.format.is_signed)) {
+        volume.not_hu = doubt_hu(volume, first.format.is_signed ? Storage::plain : Storage::unsigned_only);
+    }
     return volume;
 }
 

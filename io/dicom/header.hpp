@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/error.hpp"
-#include "core/orientation.hpp"
+#include "core/volume.hpp"
 #include "io/dicom/files.hpp"
-#include "io/hu_store.hpp"
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "io/dicom/codecs.hpp"
+#include "io/hu_store.hpp"
 
 #include <dcmtk/dcmdata/dcdeftag.h>
 #include <dcmtk/dcmdata/dcpixel.h>

@@ -55,7 +55,7 @@ std::string angle_list(const Maps& maps, double Angles::* angle) {
 std::vector<std::pair<std::string, std::string>> describe(const Maps& maps) {
     std::vector<std::pair<std::string, std::string>> fields{
         {"raydepth_version", RAYDEPTH_VERSION},
-        {"raydepth_units", "mm of water"},
+        {"raydepth_units", maps.units()},
         {"raydepth_calibration", maps.calibration},
         {"raydepth_backend", maps.backend},
         {"raydepth_options", fmt::format("{} --calibration {}{}", maps.shots.front().as_options(),

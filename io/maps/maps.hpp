@@ -19,6 +19,8 @@ struct Maps {
     std::string input_options; ///< Never the input's path: folders are named after patients.
     std::string backend;
     Display display;
+
+    const char* units() const { return display.uncalibrated ? "uncalibrated" : "mm of water"; }
 };
 
 /// Throws unless `path` has a known extension and can be written, so that this is known before the work is done.

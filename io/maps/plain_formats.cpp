@@ -59,7 +59,7 @@ std::string nifti_header(const Maps& maps) {
     header.quatern_d = 1;
     header.qoffset_x = static_cast<float>(-axes.origin[0]);
     header.qoffset_y = static_cast<float>(-axes.origin[1]);
-    fmt::format_to_n(header.descrip, sizeof(header.descrip) - 1, "raydepth, mm of water, {}", maps.calibration);
+    fmt::format_to_n(header.descrip, sizeof(header.descrip) - 1, "raydepth, {}, {}", maps.units(), maps.calibration);
     std::ranges::copy(std::string_view("n+1"), header.magic);
     return std::string(reinterpret_cast<const char*>(&header), sizeof(header)) +
            std::string(reinterpret_cast<const char*>(extension.data()), sizeof(extension)) + comment;

@@ -56,6 +56,7 @@ void Interface::draw(State& state) {
         if (!state.engine) return;
         draw_beam_panel(state);
         draw_display_panel(state);
+        draw_calibration_panel(state, files_);
     });
     region("Launch", {window.x - column.x, 0}, column, 0, [&] {
         if (state.engine) draw_launch_panel(state);
@@ -68,14 +69,14 @@ void Interface::draw(State& state) {
     if (files_.is_open()) {
         files_.draw();
     } else {
-        draw_load_dialog(state);
+        load_dialog_.draw(state);
     }
 }
 
 std::string Interface::title(const State& state) const {
     // A task bar should show that a slow load has stopped for an answer.
     if (state.failed_load)
-        return has_remedy(*state.failed_load) ? "A question - raydepth" : "A file could not be opened - raydepth";
+        return state.failed_load->failure_as<io::ChoiceNeeded>() ? "A question - raydepth" : "A file could not be opened - raydepth";
     if (files_.is_open() && ImGui::GetIO().WantTextInput) return "Open - raydepth";
     return state.engine ? state.input_name() + " - raydepth" : "raydepth";
 }

@@ -27,6 +27,7 @@ private:
     float bar_height_ = 0;
     MainView main_view_;
     FileDialog files_;
+    LoadDialog load_dialog_;
 };
 
 } // namespace raydepth::app

@@ -28,37 +28,27 @@ std::optional<io::Input> offer_to_fill(io::Input input, const io::MissingSlices&
     return input.fill_gaps ? std::optional(input) : std::nullopt;
 }
 
-/// Returns the input to try next, once the user has given one.
-std::optional<io::Input> explain(const LoadResult& failed) {
-    try {
-        std::rethrow_exception(failed.failure);
-    } catch (const io::SeriesChoiceNeeded& problem) {
-        return ask_for_series(failed.load.input, problem);
-    } catch (const io::MissingSlices& problem) {
-        return offer_to_fill(failed.load.input, problem);
-    } catch (const std::exception& error) {
-        paragraph(error.what(), theme::bad);
-        return std::nullopt;
-    }
-}
-
 } // namespace
 
-bool has_remedy(const LoadResult& failed) {
-    try {
-        std::rethrow_exception(failed.failure);
-    } catch (const io::ChoiceNeeded&) {
-        return true;
-    } catch (const std::exception&) {
-        return false;
-    }
+std::optional<io::Input> LoadDialog::ask(const LoadResult& failed) {
+    const io::Input& input = failed.load.input;
+    if (const auto problem = failed.failure_as<io::SeriesChoiceNeeded>()) return ask_for_series(input, *problem);
+    if (const auto problem = failed.failure_as<io::MissingSlices>()) return offer_to_fill(input, *problem);
+    if (failed.failure_as<io::RawFormatNeeded>()) return (raw_form_ ? *raw_form_ : raw_form_.emplace(input)).draw();
+    const auto error = failed.failure_as<std::runtime_error>();
+    paragraph(error ? error->what() : "There is not enough memory.", theme::bad);
+    return std::nullopt;
 }
 
-void draw_load_dialog(State& state) {
-    if (!state.failed_load) return;
-    const bool can_go_on = has_remedy(*state.failed_load);
+void LoadDialog::draw(State& state) {
+    // Not in the frame that closes the dialog, which still draws its preview.
+    if (!state.failed_load) {
+        raw_form_.reset();
+        return;
+    }
+    const bool can_go_on = state.failed_load->failure_as<io::ChoiceNeeded>().has_value();
     if (!begin_dialog(can_go_on ? "Before this opens###load" : "This could not be opened###load", 38)) return;
-    const std::optional<io::Input> answer = explain(*state.failed_load);
+    const std::optional<io::Input> answer = ask(*state.failed_load);
     if (dismiss_button(can_go_on ? "Cancel" : "Close") || answer) {
         ImGui::CloseCurrentPopup();
         state.failed_load.reset();

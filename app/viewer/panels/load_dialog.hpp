@@ -1,13 +1,20 @@
 #pragma once
 
+#include "app/viewer/panels/raw_form.hpp"
 #include "app/viewer/state.hpp"
 
 namespace raydepth::app {
 
-/// Whether the dialog can offer a way forward from this failure, such as a choice of series.
-bool has_remedy(const LoadResult& failed);
-
 /// Explains State::failed_load, if there is one, and tries again with the user's answer.
-void draw_load_dialog(State& state);
+class LoadDialog {
+public:
+    void draw(State& state);
+
+private:
+    /// Returns the input to try next, once the user has given one.
+    std::optional<io::Input> ask(const LoadResult& failed);
+
+    std::optional<RawForm> raw_form_;
+};
 
 } // namespace raydepth::app

@@ -11,6 +11,7 @@ void draw_volume_panel(State& state, FileDialog& files);
 void draw_status_bar(const State& state);
 void draw_beam_panel(State& state);
 void draw_display_panel(State& state);
+void draw_calibration_panel(State& state, FileDialog& files);
 void draw_launch_panel(State& state);
 
 /// Halves or doubles each side of the block, for a step of -1 or 1.

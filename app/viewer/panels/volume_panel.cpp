@@ -5,16 +5,20 @@
 namespace raydepth::app {
 namespace {
 
-void draw_calibration_choice(State& state, FileDialog& files) {
-    row("Calibration", "The table that turns HU into density. The built-in ones are generic, not your scanner's.");
-    if (!ImGui::BeginCombo("##calibration", state.engine->calibration().name().c_str())) return;
-    for (const char* name : built_in_calibrations) {
-        if (ImGui::Selectable(name, state.settings.calibration == name)) state.calibrate(name);
+void draw_guess(State& state) {
+    paragraph("Uncalibrated: the values are not HU. The picture uses this guess, HU = slope × value + intercept.", theme::bad);
+    Rescale& rescale = state.typed_rescale;
+    row("Slope");
+    drag_number("##slope", rescale.slope, 0.01, 1e-9, 1e9, "%g");
+    row("Intercept");
+    drag_number("##intercept", rescale.intercept, 1, -1e9, 1e9, "%g");
+    if (!ImGui::Button("Accept", {-1, 0})) return;
+    io::Input input = state.settings.input;
+    if (std::exchange(input.rescale, rescale) == rescale) {
+        state.settings.display.uncalibrated = false;
+    } else {
+        state.open(input);
     }
-    if (ImGui::Selectable("From a file...")) {
-        files.ask(FileDialog::Wanted::table, [&state](const std::string& path) { state.calibrate(path); });
-    }
-    ImGui::EndCombo();
 }
 
 } // namespace
@@ -41,7 +45,7 @@ void draw_volume_panel(State& state, FileDialog& files) {
     fact("Name", state.input_name());
     fact("Voxels", fmt::format("{} × {} × {}", size.x, size.y, size.z));
     fact("Spacing", fmt::format("{:.3g} × {:.3g} × {:.3g} mm", spacing.x, spacing.y, spacing.z));
-    draw_calibration_choice(state, files);
+    if (state.settings.display.uncalibrated) draw_guess(state);
     for (const std::string& note : state.engine->notes()) paragraph("Note: " + note + ".", theme::caution);
 }
 

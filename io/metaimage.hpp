@@ -1,0 +1,9 @@
+#pragma once
+
+#include "io/input.hpp"
+
+namespace raydepth::io {
+
+Volume read_metaimage(const Input& input, Progress& progress);
+
+} // namespace raydepth::io
