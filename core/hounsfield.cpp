@@ -15,9 +15,12 @@ class Sample {
 public:
     explicit Sample(const Volume& volume) : values_(sorted_sample(volume, 1 << 15)) {}
 
-    float quantile(double share) const { return values_[static_cast<std::size_t>(share * static_cast<double>(values_.size() - 1))]; }
+    float quantile(double share) const {
+        return values_[static_cast<std::size_t>(share * static_cast<double>(values_.size() - 1))];
+    }
     double share_below(double value) const {
-        return static_cast<double>(std::ranges::lower_bound(values_, value) - values_.begin()) / static_cast<double>(values_.size());
+        return static_cast<double>(std::ranges::lower_bound(values_, value) - values_.begin()) /
+               static_cast<double>(values_.size());
     }
     /// A scan has noise. A volume of a few values was drawn by someone who meant them.
     bool is_noisy() const {
@@ -48,7 +51,8 @@ std::vector<float> sorted_sample(const Volume& volume, std::size_t count) {
     std::vector<float> sample(std::min(count, voxels));
     std::mt19937_64 random(1);
     const auto draw = [&](const auto& values) {
-        for (std::size_t at = 0; at < sample.size(); ++at) sample[at] = values[voxels <= count ? at : random() % voxels];
+        for (std::size_t at = 0; at < sample.size(); ++at)
+            sample[at] = values[voxels <= count ? at : random() % voxels];
     };
     std::visit(draw, volume.values);
     std::ranges::sort(sample);
@@ -62,16 +66,20 @@ std::optional<NotHu> doubt_hu(const Volume& volume, Storage storage) {
 
     const double air_share = sample.share_below(-900) - sample.share_below(-1100);
     if (sample.share_below(4000) < 0.7 && air_share < 0.02) {
-        return NotHu{"a third of them are denser than any tissue, and none is air (is the byte order or the type wrong?)", propose(sample)};
+        return NotHu{
+            "a third of them are denser than any tissue, and none is air (is the byte order or the type wrong?)",
+            propose(sample)};
     }
     // NaN has become air by now, so a few low values prove nothing.
     const float lowest = sample.quantile(0.002), highest = sample.quantile(1);
     if (lowest < -50) return std::nullopt;
     if (lowest > -1 && highest > 0 && highest <= 25) {
-        return NotHu{fmt::format("they only reach {:g}, like densities (for those, use --calibration none)", highest), propose(sample)};
+        return NotHu{fmt::format("they only reach {:g}, like densities (for those, use --calibration none)", highest),
+                     propose(sample)};
     }
     const bool has_dark_surround = sample.share_below(100) > 0.05 && sample.quantile(0.95) > 200;
-    if (storage == Storage::unsigned_only || (has_dark_surround && (storage == Storage::headerless || sample.is_noisy()))) {
+    if (storage == Storage::unsigned_only ||
+        (has_dark_surround && (storage == Storage::headerless || sample.is_noisy()))) {
         return NotHu{"none is negative, so air lies near 0 instead of -1000", propose(sample)};
     }
     return std::nullopt;

@@ -16,7 +16,9 @@ struct Rescale {
     double intercept = 0;
 
     bool operator==(const Rescale&) const = default;
-    Rescale followed_by(const Rescale& next) const { return {next.slope * slope, next.slope * intercept + next.intercept}; }
+    Rescale followed_by(const Rescale& next) const {
+        return {next.slope * slope, next.slope * intercept + next.intercept};
+    }
 };
 
 /// What a file's own header says about its values.

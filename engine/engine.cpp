@@ -9,8 +9,12 @@
 namespace raydepth {
 
 NotInHu::NotInHu(const NotHu& evidence)
-    : Error("the values are not HU: {}. Give --slope and --intercept that turn them into HU{}, or a --calibration file for these values", evidence.reason,
-            evidence.proposal ? fmt::format(" (perhaps --slope {:g} --intercept {:g}; if they are HU, --intercept 0)", evidence.proposal->slope, evidence.proposal->intercept) : ""),
+    : Error("the values are not HU: {}. Give --slope and --intercept that turn them into HU{}, or a --calibration file "
+            "for these values",
+            evidence.reason,
+            evidence.proposal ? fmt::format(" (perhaps --slope {:g} --intercept {:g}; if they are HU, --intercept 0)",
+                                            evidence.proposal->slope, evidence.proposal->intercept)
+                              : ""),
       proposal(evidence.proposal) {}
 
 Engine::Engine(std::shared_ptr<const Volume> volume, Calibration calibration, const Machine& machine)

@@ -11,7 +11,8 @@ namespace raydepth::io {
 
 ByteStream::ByteStream(const std::filesystem::path& path, std::uint64_t start, bool compressed)
     : file_(path, std::ios::binary), input_(compressed ? 1 << 18 : 0) {
-    if (!file_) throw Error("{} cannot be opened: {}", path.filename().string(), std::generic_category().message(errno));
+    if (!file_)
+        throw Error("{} cannot be opened: {}", path.filename().string(), std::generic_category().message(errno));
     file_.seekg(static_cast<std::streamoff>(start));
     constexpr int gzip_or_zlib = 32 + MAX_WBITS;
     if (compressed && inflateInit2(&inflater_, gzip_or_zlib) != Z_OK) throw std::bad_alloc();
@@ -38,13 +39,15 @@ std::size_t ByteStream::read_some(std::span<std::byte> bytes) {
         }
         const int status = inflate(&inflater_, Z_NO_FLUSH);
         member_ended_ = status == Z_STREAM_END;
-        if (status != Z_OK && !member_ended_) throw Error("its compressed data is cut short or damaged; copy or export it again");
+        if (status != Z_OK && !member_ended_)
+            throw Error("its compressed data is cut short or damaged; copy or export it again");
     }
     return bytes.size() - inflater_.avail_out;
 }
 
 void ByteStream::read(std::span<std::byte> bytes) {
-    if (read_some(bytes) < bytes.size()) throw Error("it is cut short, or its header is wrong; copy or export it again");
+    if (read_some(bytes) < bytes.size())
+        throw Error("it is cut short, or its header is wrong; copy or export it again");
 }
 
 std::uint64_t ByteStream::skip(std::uint64_t bytes) {

@@ -28,8 +28,12 @@ using Reader = Volume (*)(const Input&, Progress&);
 
 /// For the formats that are told by their extension.
 Reader reader_for(const std::filesystem::path& path) {
-    for (const auto& [ending, reader] : {std::pair{".nii", &read_nifti}, {".nii.gz", read_nifti}, {".nrrd", read_nrrd}, {".nhdr", read_nrrd},
-                                         {".mha", read_metaimage}, {".mhd", read_metaimage}}) {
+    for (const auto& [ending, reader] : {std::pair{".nii", &read_nifti},
+                                         {".nii.gz", read_nifti},
+                                         {".nrrd", read_nrrd},
+                                         {".nhdr", read_nrrd},
+                                         {".mha", read_metaimage},
+                                         {".mhd", read_metaimage}}) {
         if (has_extension(path, ending)) return reader;
     }
     return nullptr;
@@ -37,10 +41,13 @@ Reader reader_for(const std::filesystem::path& path) {
 
 Volume read_location(const Input& input, Progress& progress) {
     // An option that is silently ignored looks as if it had worked.
-    if (input.raw != RawFormat{} && (!is_raw(input) || reader_for(input.location) != nullptr || std::filesystem::is_directory(input.location))) {
-        throw UsageError("--dims, --type, --spacing, --byte-order and --header-bytes describe raw files; one that does not end in .raw needs --dims");
+    if (input.raw != RawFormat{} &&
+        (!is_raw(input) || reader_for(input.location) != nullptr || std::filesystem::is_directory(input.location))) {
+        throw UsageError("--dims, --type, --spacing, --byte-order and --header-bytes describe raw files; one that does "
+                         "not end in .raw needs --dims");
     }
-    if (input.rescale && (input.location == "phantom" || input.location.starts_with(sized_phantom))) throw UsageError("it is in HU already, and takes no rescale");
+    if (input.rescale && (input.location == "phantom" || input.location.starts_with(sized_phantom)))
+        throw UsageError("it is in HU already, and takes no rescale");
     if (input.location == "phantom") return make_phantom(default_phantom_size, progress);
     if (input.location.starts_with(sized_phantom)) {
         const auto size = parse_sizes(input.location.substr(sized_phantom.size()), 3, "the size", "256x256x142");
@@ -63,7 +70,8 @@ std::string Input::as_options() const {
     if (fill_gaps) options += " --fill-gaps";
     if (raw.size) options += fmt::format(" --dims {}x{}x{}", raw.size->x, raw.size->y, raw.size->z);
     if (raw.type) options += fmt::format(" --type {}", name_of(*raw.type));
-    if (raw.spacing_mm) options += fmt::format(" --spacing {},{},{}", raw.spacing_mm->x, raw.spacing_mm->y, raw.spacing_mm->z);
+    if (raw.spacing_mm)
+        options += fmt::format(" --spacing {},{},{}", raw.spacing_mm->x, raw.spacing_mm->y, raw.spacing_mm->z);
     if (raw.byte_order) options += fmt::format(" --byte-order {}", name_of(*raw.byte_order));
     if (raw.header_bytes > 0) options += fmt::format(" --header-bytes {}", raw.header_bytes);
     if (rescale) options += fmt::format(" --slope {:.10g} --intercept {:.10g}", rescale->slope, rescale->intercept);

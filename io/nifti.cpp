@@ -101,7 +101,8 @@ Volume read_nifti(const Input& input, Progress& progress) {
         throw Error("its header puts the voxels at byte {}, which cannot be right", header.vox_offset);
     // The standard reads any smaller offset as the end of the header and its extension flag.
     const auto offset = std::max<std::uint64_t>(static_cast<std::uint64_t>(header.vox_offset), sizeof(header) + 4);
-    const StoredVoxels stored{.grid = grid, .encoding = encoding, .files = {path}, .compressed = gzipped, .skipped = offset};
+    const StoredVoxels stored{
+        .grid = grid, .encoding = encoding, .files = {path}, .compressed = gzipped, .skipped = offset};
     Volume volume = read_stored(stored, {input.rescale}, progress);
     volume.format = "NIfTI";
     if (header.sform_code <= 0 && header.qform_code <= 0) {

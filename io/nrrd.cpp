@@ -17,8 +17,12 @@ ScalarType scalar_type(std::string name) {
     if (const auto exact = from_name<ScalarType>(name)) return *exact;
     // The format allows every C spelling, such as "unsigned short int" and "ushort".
     using enum ScalarType;
-    for (const auto& [word, with_sign, without] : {std::tuple{"char", int8, uint8}, {"short", int16, uint16}, {"long", int64, uint64}, {"int", int32, uint32},
-                                                   {"float", float32, float32}, {"double", float64, float64}}) {
+    for (const auto& [word, with_sign, without] : {std::tuple{"char", int8, uint8},
+                                                   {"short", int16, uint16},
+                                                   {"long", int64, uint64},
+                                                   {"int", int32, uint32},
+                                                   {"float", float32, float32},
+                                                   {"double", float64, float64}}) {
         if (name.find(word) != std::string::npos) return name.starts_with('u') ? without : with_sign;
     }
     throw Error("its type is '{}', which is not a plain number", name);
@@ -29,7 +33,8 @@ glm::dvec3 to_lps_mm(const TextHeader& header) {
     const std::string space = lower_case(header.text({"space"}));
     glm::dvec3 scale(1);
     if (space.starts_with("right") || space.starts_with("ras")) scale.x = -1;
-    if (space.find("anterior") != std::string::npos || space.starts_with("ras") || space.starts_with("las")) scale.y = -1;
+    if (space.find("anterior") != std::string::npos || space.starts_with("ras") || space.starts_with("las"))
+        scale.y = -1;
     const std::string units = header.text({"space units", "units"});
     const std::vector<std::string_view> words = words_of(units);
     for (int axis = 0; axis < std::min<int>(std::ssize(words), 3); ++axis) scale[axis] *= mm_per(words[axis]);
@@ -56,14 +61,16 @@ std::vector<std::optional<glm::dvec3>> steps_of(const TextHeader& header, std::s
         rest.remove_prefix(end + 1);
     }
     if (directions.empty()) {
-        const std::vector<std::string_view> words = spacings.empty() ? std::vector<std::string_view>(axes, "1") : words_of(spacings);
+        const std::vector<std::string_view> words =
+            spacings.empty() ? std::vector<std::string_view>(axes, "1") : words_of(spacings);
         int spatial = 0;
         for (const std::string_view word : words) {
             const std::optional<double> spacing = parse_number(word);
             steps.push_back(spacing && spatial < 3 ? std::optional(*spacing * glm::dmat3(1)[spatial++]) : std::nullopt);
         }
     }
-    if (steps.size() != axes) throw Error("its header has {} axes, and directions or spacings for {}", axes, steps.size());
+    if (steps.size() != axes)
+        throw Error("its header has {} axes, and directions or spacings for {}", axes, steps.size());
     return steps;
 }
 
@@ -93,7 +100,8 @@ Grid grid_of(const TextHeader& header) {
 std::uint64_t after_lines(const std::filesystem::path& path, std::uint64_t start, std::int64_t count) {
     std::ifstream file(path, std::ios::binary);
     file.seekg(static_cast<std::streamoff>(start));
-    for (; count > 0 && file.good(); --count) start += file.ignore(std::numeric_limits<std::streamsize>::max(), '\n').gcount();
+    for (; count > 0 && file.good(); --count)
+        start += file.ignore(std::numeric_limits<std::streamsize>::max(), '\n').gcount();
     return start;
 }
 
@@ -101,28 +109,34 @@ std::uint64_t after_lines(const std::filesystem::path& path, std::uint64_t start
 
 Volume read_nrrd(const Input& input, Progress& progress) {
     TextHeader header(input.location);
-    if (!header.next_line().value_or("").starts_with("NRRD")) throw Error("it is not an NRRD file, whatever its name says");
+    if (!header.next_line().value_or("").starts_with("NRRD"))
+        throw Error("it is not an NRRD file, whatever its name says");
     // A blank line ends the fields, and so does the start of a list of files.
-    for (std::string line; !header.text({"data file"}).starts_with("LIST") && !(line = header.next_line().value_or("")).empty();) {
+    for (std::string line;
+         !header.text({"data file"}).starts_with("LIST") && !(line = header.next_line().value_or("")).empty();) {
         const std::size_t colon = line.find(':');
-        if (line[0] != '#' && colon != std::string::npos && line[colon + 1] != '=') header.set(line.substr(0, colon), line.substr(colon + 1));
+        if (line[0] != '#' && colon != std::string::npos && line[colon + 1] != '=')
+            header.set(line.substr(0, colon), line.substr(colon + 1));
     }
 
     const std::string data = header.text({"data file"}), encoding = lower_case(header.text({"encoding"}));
     StoredVoxels stored{.grid = grid_of(header),
-                        .encoding = {.type = scalar_type(lower_case(header.text({"type"}))), .big_endian = lower_case(header.text({"endian"})) == "big"},
+                        .encoding = {.type = scalar_type(lower_case(header.text({"type"}))),
+                                     .big_endian = lower_case(header.text({"endian"})) == "big"},
                         .start = data.empty() ? header.offset() : 0,
                         .compressed = encoding == "gz" || encoding == "gzip"};
     if (encoding != "raw" && !stored.compressed) throw Error("its encoding is '{}'; save it as raw or gzip", encoding);
     stored.files = data.empty() ? std::vector<std::filesystem::path>{input.location} : header.data_files(data);
-    if (!stored.files.empty()) stored.start = after_lines(stored.files.front(), stored.start, header.whole("line skip", 0));
+    if (!stored.files.empty())
+        stored.start = after_lines(stored.files.front(), stored.start, header.whole("line skip", 0));
     const std::int64_t byte_skip = header.whole("byte skip", 0);
     stored.at_end = byte_skip < 0 && !stored.compressed;
     stored.skipped = std::max<std::int64_t>(byte_skip, 0);
 
     Volume volume = read_stored(stored, {input.rescale}, progress);
     volume.format = "NRRD";
-    if (header.text({"space directions", "spacings"}).empty()) volume.notes.emplace_back("the file gives no spacing, so voxels are taken to be 1 mm cubes");
+    if (header.text({"space directions", "spacings"}).empty())
+        volume.notes.emplace_back("the file gives no spacing, so voxels are taken to be 1 mm cubes");
     return volume;
 }
 

@@ -12,8 +12,16 @@ namespace {
 
 std::optional<ScalarType> type_called(const std::string& word) {
     using enum ScalarType;
-    for (const auto& [alias, type] : {std::pair{"uchar", uint8}, {"u8", uint8}, {"ushort", uint16}, {"u16", uint16}, {"short", int16},
-                                      {"i16", int16}, {"s16", int16}, {"float", float32}, {"f32", float32}, {"double", float64}}) {
+    for (const auto& [alias, type] : {std::pair{"uchar", uint8},
+                                      {"u8", uint8},
+                                      {"ushort", uint16},
+                                      {"u16", uint16},
+                                      {"short", int16},
+                                      {"i16", int16},
+                                      {"s16", int16},
+                                      {"float", float32},
+                                      {"f32", float32},
+                                      {"double", float64}}) {
         if (word == alias) return type;
     }
     return from_name<ScalarType>(word);
@@ -22,29 +30,38 @@ std::optional<ScalarType> type_called(const std::string& word) {
 StoredVoxels layout_of(const Input& input) {
     const RawFormat format = raw_format_of(input);
     if (!format.size || !format.type) {
-        throw RawFormatNeeded("a raw file does not say how it is laid out; give {}, or name it like head_256x256x113_uint16.raw",
-                              format.size ? "--type" : "--dims XxYxZ and --type");
+        throw RawFormatNeeded(
+            "a raw file does not say how it is laid out; give {}, or name it like head_256x256x113_uint16.raw",
+            format.size ? "--type" : "--dims XxYxZ and --type");
     }
     Grid grid{.size = *format.size};
     for (int axis = 0; axis < 3; ++axis) grid.steps_mm[axis][axis] = format.spacing_mm.value_or(glm::dvec3(1))[axis];
     grid.validate();
-    return {grid, {.type = *format.type, .big_endian = format.byte_order == ByteOrder::big}, {input.location}, format.header_bytes};
+    return {grid,
+            {.type = *format.type, .big_endian = format.byte_order == ByteOrder::big},
+            {input.location},
+            format.header_bytes};
 }
 
 } // namespace
 
 bool is_raw(const Input& input) {
-    return input.raw.size || std::ranges::any_of(std::array{".raw", ".bin", ".vol"}, [&](const char* ending) { return has_extension(input.location, ending); });
+    return input.raw.size || std::ranges::any_of(std::array{".raw", ".bin", ".vol"}, [&](const char* ending) {
+               return has_extension(input.location, ending);
+           });
 }
 
 RawFormat raw_format_of(const Input& input) {
     RawFormat format = input.raw;
     const std::string name = lower_case(std::filesystem::path(input.location).filename().string());
     std::smatch found;
-    if (!format.size && std::regex_search(name, found, std::regex(R"((?:^|[^0-9.]|[^0-9]\.)(\d{1,9})x(\d{1,9})x(\d{1,9})(?!\d|mm|\.\d))"))) {
+    if (!format.size &&
+        std::regex_search(name, found,
+                          std::regex(R"((?:^|[^0-9.]|[^0-9]\.)(\d{1,9})x(\d{1,9})x(\d{1,9})(?!\d|mm|\.\d))"))) {
         format.size = {std::stoi(found[1]), std::stoi(found[2]), std::stoi(found[3])};
     }
-    if (!format.spacing_mm && std::regex_search(name, found, std::regex(R"((\d+(?:\.\d+)?x\d+(?:\.\d+)?x\d+(?:\.\d+)?)mm)"))) {
+    if (!format.spacing_mm &&
+        std::regex_search(name, found, std::regex(R"((\d+(?:\.\d+)?x\d+(?:\.\d+)?x\d+(?:\.\d+)?)mm)"))) {
         const std::vector<double> spacing = parse_numbers(found.str(1), 3, "x", "the spacing", "1x1x2.5mm");
         format.spacing_mm = {spacing[0], spacing[1], spacing[2]};
     }
@@ -59,7 +76,8 @@ RawFormat raw_format_of(const Input& input) {
 }
 
 std::uint64_t raw_bytes(const RawFormat& format) {
-    return format.header_bytes + Grid{.size = format.size.value_or(glm::ivec3(0))}.voxel_count() * Encoding{format.type.value_or(ScalarType::uint8)}.voxel_bytes();
+    return format.header_bytes + Grid{.size = format.size.value_or(glm::ivec3(0))}.voxel_count() *
+                                     Encoding{format.type.value_or(ScalarType::uint8)}.voxel_bytes();
 }
 
 Volume read_raw(const Input& input, Progress& progress) {
@@ -67,12 +85,16 @@ Volume read_raw(const Input& input, Progress& progress) {
     const RawFormat format = raw_format_of(input);
     if (const std::uint64_t held = std::filesystem::file_size(input.location); held != raw_bytes(format)) {
         const glm::ivec3 size = layout.grid.size;
-        throw RawFormatNeeded("it has {} bytes, and {}x{}x{} of {} after a header of {} bytes makes {}; correct --dims, --type or --header-bytes",
-                              held, size.x, size.y, size.z, name_of(layout.encoding.type), layout.start, raw_bytes(format));
+        throw RawFormatNeeded("it has {} bytes, and {}x{}x{} of {} after a header of {} bytes makes {}; correct "
+                              "--dims, --type or --header-bytes",
+                              held, size.x, size.y, size.z, name_of(layout.encoding.type), layout.start,
+                              raw_bytes(format));
     }
     Volume volume = read_stored(layout, {input.rescale, Storage::headerless}, progress);
     volume.format = "raw";
-    if (!format.spacing_mm) volume.notes.emplace_back("no spacing was given, so voxels are taken to be 1 mm cubes; depths scale with --spacing");
+    if (!format.spacing_mm)
+        volume.notes.emplace_back(
+            "no spacing was given, so voxels are taken to be 1 mm cubes; depths scale with --spacing");
     return volume;
 }
 

@@ -62,7 +62,8 @@ Storage storage_of(const Encoding& encoding, const Meaning& meaning) {
     if (meaning.users_rescale || meaning.storage == Storage::declared_hu) return Storage::declared_hu;
     if (encoding.rescale != Rescale{}) return meaning.storage;
     if (encoding.voxel_bytes() == 1) return Storage::eight_bit;
-    return with_type(encoding.type, []<class In>(In) { return std::is_unsigned_v<In>; }) ? Storage::unsigned_only : meaning.storage;
+    return with_type(encoding.type, []<class In>(In) { return std::is_unsigned_v<In>; }) ? Storage::unsigned_only
+                                                                                         : meaning.storage;
 }
 
 } // namespace
@@ -71,7 +72,8 @@ std::size_t Encoding::voxel_bytes() const {
     return with_type(type, [](auto voxel) { return sizeof(voxel); });
 }
 
-Volume decode_volume(const Grid& grid, Encoding encoding, const Meaning& meaning, const SliceSource& source, Progress& progress) {
+Volume decode_volume(const Grid& grid, Encoding encoding, const Meaning& meaning, const SliceSource& source,
+                     Progress& progress) {
     const Storage storage = storage_of(encoding, meaning);
     encoding.rescale = encoding.rescale.followed_by(meaning.users_rescale.value_or(Rescale{}));
     std::size_t not_finite = 0;

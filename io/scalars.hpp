@@ -32,7 +32,8 @@ struct Meaning {
 };
 
 /// Builds a volume on `grid` from a file's voxels. Those that are not finite become air, and are counted in a note.
-Volume decode_volume(const Grid& grid, Encoding encoding, const Meaning& meaning, const SliceSource& source, Progress& progress);
+Volume decode_volume(const Grid& grid, Encoding encoding, const Meaning& meaning, const SliceSource& source,
+                     Progress& progress);
 
 } // namespace raydepth::io
 

@@ -27,8 +27,17 @@ std::vector<std::string_view> words_of(std::string_view text) {
 }
 
 double mm_per(std::string_view unit) {
-    for (const auto& [name, mm] : {std::pair{"", 1.0}, {"?", 1}, {"mm", 1}, {"millimeter", 1}, {"millimeters", 1}, {"cm", 10}, {"m", 1000},
-                                   {"um", 0.001}, {"µm", 0.001}, {"micron", 0.001}, {"microns", 0.001}}) {
+    for (const auto& [name, mm] : {std::pair{"", 1.0},
+                                   {"?", 1},
+                                   {"mm", 1},
+                                   {"millimeter", 1},
+                                   {"millimeters", 1},
+                                   {"cm", 10},
+                                   {"m", 1000},
+                                   {"um", 0.001},
+                                   {"µm", 0.001},
+                                   {"micron", 0.001},
+                                   {"microns", 0.001}}) {
         if (lower_case(unit) == name) return mm;
     }
     throw Error("its lengths are in '{}'; use mm, cm, m or um", unit);
@@ -46,7 +55,8 @@ TextHeader::TextHeader(const std::filesystem::path& path) : folder_(path.parent_
 std::optional<std::string> TextHeader::next_line() {
     std::string line;
     for (char letter = 0; letter != '\n' && file_.get(letter); line += letter) {
-        if (letter == 0 || ++offset_ > max_header_bytes) throw Error("its header is not text: it is damaged, or not the format that its name says");
+        if (letter == 0 || ++offset_ > max_header_bytes)
+            throw Error("its header is not text: it is damaged, or not the format that its name says");
     }
     if (line.empty()) return std::nullopt;
     if (offset_ == line.size() && line.starts_with("\uFEFF")) line.erase(0, 3);
@@ -72,7 +82,8 @@ std::vector<double> TextHeader::numbers(std::initializer_list<const char*> keys,
         if (const std::optional<double> number = parse_number(word)) numbers.push_back(*number);
     }
     if (!value.empty() && (words.size() != count || numbers.size() != count)) {
-        throw Error("its header's {} is '{}', which is not {} number{}", *keys.begin(), value.substr(0, 80), count, count == 1 ? "" : "s");
+        throw Error("its header's {} is '{}', which is not {} number{}", *keys.begin(), value.substr(0, 80), count,
+                    count == 1 ? "" : "s");
     }
     return numbers;
 }
@@ -81,7 +92,8 @@ std::int64_t TextHeader::whole(const char* key, std::optional<std::int64_t> othe
     const std::vector<double> value = numbers({key}, 1);
     if (value.empty() && otherwise) return *otherwise;
     if (value.empty()) throw Error("its header has no {}: it is cut short, or not the format that its name says", key);
-    if (value[0] < -1 || value[0] > 1e15 || value[0] != std::floor(value[0])) throw Error("its header's {} cannot be {:g}", key, value[0]);
+    if (value[0] < -1 || value[0] > 1e15 || value[0] != std::floor(value[0]))
+        throw Error("its header's {} cannot be {:g}", key, value[0]);
     return static_cast<std::int64_t>(value[0]);
 }
 
@@ -93,12 +105,15 @@ std::vector<std::filesystem::path> TextHeader::data_files(const std::string& val
         while (const std::optional<std::string> line = next_line()) {
             if (!line->empty() && files.size() <= max_voxels_per_axis) files.push_back(folder_ / *line);
         }
-    } else if (std::regex_match(value, parts, std::regex(R"((.*)%0?(\d?)[di](\S*) +(\d{1,6}) +(\d{1,6})(?: +(-?[1-9]\d{0,5}))?(?: +\d)?)"))) {
+    } else if (std::regex_match(
+                   value, parts,
+                   std::regex(R"((.*)%0?(\d?)[di](\S*) +(\d{1,6}) +(\d{1,6})(?: +(-?[1-9]\d{0,5}))?(?: +\d)?)"))) {
         // The pattern is taken apart, never handed to printf.
         const int first = std::stoi(parts[4]), step = parts[6].matched ? std::stoi(parts[6]) : 1;
         const int count = std::min((std::stoi(parts[5]) - first) / step + 1, max_voxels_per_axis + 1);
         for (int index = 0; index < count; ++index) {
-            files.push_back(folder_ / fmt::format("{}{:0{}}{}", parts.str(1), first + index * step, std::stoi("0" + parts.str(2)), parts.str(3)));
+            files.push_back(folder_ / fmt::format("{}{:0{}}{}", parts.str(1), first + index * step,
+                                                  std::stoi("0" + parts.str(2)), parts.str(3)));
         }
     } else {
         files.push_back(folder_ / value);

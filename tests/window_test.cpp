@@ -1,6 +1,9 @@
 // The real window on a real X server.
 
+#include "io/calibration_file.hpp"
+#include "tests/support/dicom_writer.hpp"
 #include "tests/support/driven_window.hpp"
+#include "tests/support/format_samples.hpp"
 #include "tests/support/needs.hpp"
 #include "tests/support/volumes.hpp"
 
@@ -18,10 +21,12 @@ using testing::HasSubstr;
 constexpr const char* small_chest = "phantom:128x128x96";
 // In a window of 1280x720.
 constexpr glm::ivec2 centre(640, 360), picture_corner(293, 0), picture_size(694, 691);
-constexpr glm::ivec2 gantry_field(190, 236), stop_box(114, 404), double_block_x(1236, 75);
+constexpr glm::ivec2 gantry_field(190, 208), stop_box(114, 376), double_block_x(1236, 75), calibration_list(1180, 504);
+constexpr glm::ivec2 second_series(640, 374), accept_rescale(146, 262);
 
-Engine reference_for(const std::string& input) {
-    return {std::make_shared<const Volume>(open(io::Input{input})), Calibration::standard(), {BackendKind::cpu}};
+Engine reference_for(const std::string& input, const char* calibration = "electron-density") {
+    return {
+        std::make_shared<const Volume>(open(io::Input{input})), io::read_calibration(calibration), {BackendKind::cpu}};
 }
 
 class Window : public testing::Test {
@@ -35,7 +40,7 @@ protected:
 
     DrivenWindow& start(const std::string& input, const Words& options = {}) {
         window_ = std::make_unique<DrivenWindow>(screen(), joined({input, "--size", "1280x720"}, options));
-        window_->wait_for(std::filesystem::path(input).filename().string() + " - raydepth");
+        window_->wait_for(std::filesystem::path(input).filename().string() + " - ");
         return *window_;
     }
 
@@ -136,13 +141,55 @@ TEST_F(Window, AFailedLoadKeepsTheVolumeAndTheNextReplacesIt) {
     window.open_by_dialog("broken.nii");
     window.wait_for("could not be opened");
     window.keys({"Escape"});
-    window.wait_for(std::string("^") + small_chest + " - raydepth");
+    window.wait_for(std::string("^") + small_chest + " - ");
     EXPECT_EQ(window.screenshot().depth_mm, before.depth_mm);
 
     window.open_by_dialog("phantom:50x60x70");
-    window.wait_for("phantom:50x60x70 - raydepth");
+    window.wait_for("phantom:50x60x70 - ");
     const SavedMap after = window.screenshot();
     expect_contract(reference_for("phantom:50x60x70"), after.shot(), after.depth_mm);
+}
+
+TEST_F(Window, AsksWhichSeriesToOpen) {
+    const Scratch study;
+    Series(phantom("20x20x10"), 1).save(study / "a");
+    Series(phantom("30x30x15"), 2).save(study / "b");
+    DrivenWindow window(screen(), {study.path(), "--size", "1280x720"});
+    window.wait_for("A question");
+    window.click(second_series);
+    window.wait_for("raydepth-test");
+    const SavedMap map = window.screenshot();
+    EXPECT_THAT(map.field("raydepth_options"), EndsWith("--series 2"));
+    expect_contract(reference_for("phantom:30x30x15"), map.shot(), map.depth_mm);
+}
+
+TEST_F(Window, AsksHowARawFileIsLaidOutAndMarksItUncalibratedUntilItsRescaleIsAccepted) {
+    const Scratch folder;
+    const Volume chest = phantom("50x40x71");
+    write_file(folder / "chest.raw", voxel_bytes<std::int16_t>(chest, false, 1024));
+    DrivenWindow window(screen(), {folder / "chest.raw", "--spacing", "8,10,5", "--size", "1280x720"});
+    window.wait_for("A question");
+    // Shift takes up the frame in which the focus moves.
+    window.keys({"shift", "5", "0", "Tab", "shift", "4", "0", "Tab", "shift", "7", "1", "Return"});
+    window.wait_for("chest.raw - ");
+    EXPECT_EQ(window.screenshot().field("raydepth_units"), "uncalibrated");
+
+    window.click(accept_rescale);
+    const SavedMap map = window.screenshot();
+    EXPECT_EQ(map.field("raydepth_units"), "mm of water");
+    Shot shot = map.shot();
+    shot.isocenter_mm += chest.grid.origin_mm;
+    expect_contract(reference_for("phantom:50x40x71"), shot, map.depth_mm);
+}
+
+TEST_F(Window, SwitchesTheCalibrationLive) {
+    DrivenWindow& window = start(small_chest, {"--backend", "cpu"});
+    window.screenshot();
+    window.click(calibration_list);
+    window.click(calibration_list + glm::ivec2(0, 50));
+    window.wait_for("stopping-power");
+    const SavedMap map = window.screenshot();
+    expect_contract(reference_for(small_chest, "stopping-power"), map.shot(), map.depth_mm);
 }
 
 TEST_F(Window, SleepsWhenIdleAndWorksWhenToldTo) {

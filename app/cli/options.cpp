@@ -70,11 +70,13 @@ std::vector<double> parse_angles(const std::string& text, const char* option) {
 
 void add_raw_options(Group group, io::Input& input) {
     io::RawFormat& raw = input.raw;
-    group.text("--dims", "XxYxZ", "Voxels along each axis (default: from the file's name)", [&](const std::string& text) {
-        const std::vector<int> size = io::parse_sizes(text, 3, "--dims", "256x256x113");
-        raw.size = {size[0], size[1], size[2]};
-    });
-    group.choice<io::ScalarType>("--type", "Such as uint8, int16 or float32 (default: from the name)", raw.type)->type_name("TYPE");
+    group.text("--dims", "XxYxZ", "Voxels along each axis (default: from the file's name)",
+               [&](const std::string& text) {
+                   const std::vector<int> size = io::parse_sizes(text, 3, "--dims", "256x256x113");
+                   raw.size = {size[0], size[1], size[2]};
+               });
+    group.choice<io::ScalarType>("--type", "Such as uint8, int16 or float32 (default: from the name)", raw.type)
+        ->type_name("TYPE");
     group.text("--spacing", "X,Y,Z", "Voxel size in mm (default 1,1,1)", [&](const std::string& text) {
         const std::vector<double> spacing = io::parse_numbers(text, 3, ",x", "--spacing", "0.98,0.98,2.5");
         if (std::ranges::min(spacing) <= 0) throw UsageError("--spacing must be above 0");
@@ -185,7 +187,8 @@ CLI::Option* add_input_options(CLI::App& command, Settings& settings) {
                [&](const std::string& text) { settings.calibration = text; });
     add_rescale_options(group, settings.input);
     add_raw_options({command, "Raw input"}, settings.input);
-    return command.add_option("INPUT", settings.input.location,
+    return command
+        .add_option("INPUT", settings.input.location,
                     "A DICOM folder, file or zip; NIfTI, NRRD, MetaImage or raw; phantom or phantom:XxYxZ")
         ->type_name("");
 }

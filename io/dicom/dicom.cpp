@@ -144,7 +144,8 @@ std::string series_of_named_file(const Files& files, const File& file) {
     if (!header.other.empty())
         throw Error("it is {}, not a CT slice. Name the CT's folder or one of its slices", header.other);
     if (header.slices.empty())
-        throw Error("it is not a DICOM, NIfTI, NRRD or MetaImage file, nor a zip of DICOM files. If it is bare voxels, give --dims and --type");
+        throw Error("it is not a DICOM, NIfTI, NRRD or MetaImage file, nor a zip of DICOM files. If it is bare voxels, "
+                    "give --dims and --type");
     return header.series_uid;
 }
 

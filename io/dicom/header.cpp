@@ -185,7 +185,8 @@ std::string other_kind(const Tags& tags, const std::string& sop_class, bool is_w
     if (sop_class == UID_MediaStorageDirectoryStorage) return "a DICOMDIR";
     const std::string modality = tags.text(DCM_Modality);
     if (modality == "PT") return "PET";
-    if (modality != "CT" && !modality.empty() && is_whole) return modality;
+    // A file may break off in the middle of "CT".
+    if (!std::string_view("CT").starts_with(modality) && is_whole) return modality;
     if (tags.image_type_has("LOCALIZER")) return "a localizer";
     if (tags.image_type_has("SCREEN SAVE") || tags.hint(DCM_SamplesPerPixel) > 1) return "a screen capture";
     const bool is_ct_class = sop_class == UID_CTImageStorage || sop_class == UID_EnhancedCTImageStorage ||
@@ -243,7 +244,7 @@ Header read_header(const Files& files, const File& file) {
 
     header.other = other_kind(tags, sop_class, status.good());
     // A UID that the file breaks off in would pass for that of another series.
-    if (status.good() || tags.find(DCM_ImagePositionPatient) != nullptr)
+    if (tags.find(DCM_SeriesNumber) != nullptr || tags.find(DCM_ImagePositionPatient) != nullptr)
         header.series_uid = tags.text(DCM_SeriesInstanceUID);
     if (!header.other.empty()) return header;
     try {

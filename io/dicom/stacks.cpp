@@ -21,8 +21,8 @@ bool is_parallel(const Slice& a, const Slice& b) {
 }
 
 bool can_stack(const Slice& a, const Slice& b) {
-    return is_parallel(a, b) && a.format.size == b.format.size && a.why_not_hu == b.why_not_hu && a.has_rescale == b.has_rescale &&
-           glm::distance(a.spacing_mm, b.spacing_mm) < 1e-4 * a.spacing_mm.x;
+    return is_parallel(a, b) && a.format.size == b.format.size && a.why_not_hu == b.why_not_hu &&
+           a.has_rescale == b.has_rescale && glm::distance(a.spacing_mm, b.spacing_mm) < 1e-4 * a.spacing_mm.x;
 }
 
 bool has_repeated_positions(const Stack& stack) {

@@ -11,7 +11,8 @@ namespace raydepth::app {
 namespace {
 
 void draw_choice(State& state, FileDialog& files) {
-    row("Table", "It turns HU into density. The built-in ones are generic, not your scanner's. A table can be dropped on the window too.");
+    row("Table", "It turns HU into density. The built-in ones are generic, not your scanner's. A table can be dropped "
+                 "on the window too.");
     if (!ImGui::BeginCombo("##calibration", state.engine->calibration().name().c_str())) return;
     for (const char* name : built_in_calibrations) {
         if (ImGui::Selectable(name, state.settings.calibration == name)) state.calibrate(name);
@@ -26,13 +27,15 @@ void draw_choice(State& state, FileDialog& files) {
 void draw_plot(const Calibration& calibration, const ValueReport& values, const std::vector<float>& sample) {
     if (!ImPlot::BeginPlot("##curve", {-1, lines(8)}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
     constexpr int bins = 96;
-    const double low = calibration.is_identity() ? 0 : std::min<double>(sample[sample.size() / 100], calibration.points().front().hu);
+    const double low =
+        calibration.is_identity() ? 0 : std::min<double>(sample[sample.size() / 100], calibration.points().front().hu);
     const double high = std::max(values.highest, low + 1), width = (high - low) / bins;
     const double top = 1.1 * std::max(calibration.greatest_density(low, high), 0.01);
     std::array<double, bins> centres{}, heights{};
     for (int bin = 0; bin < bins; ++bin) {
         centres[bin] = low + (bin + 0.5) * width;
-        const auto count = std::ranges::lower_bound(sample, low + (bin + 1.0001) * width) - std::ranges::lower_bound(sample, low + bin * width);
+        const auto count = std::ranges::lower_bound(sample, low + (bin + 1.0001) * width) -
+                           std::ranges::lower_bound(sample, low + bin * width);
         heights[bin] = top * std::log1p(count) / std::log1p(sample.size());
     }
     std::vector<Calibration::Point> curve = calibration.points();
@@ -43,7 +46,8 @@ void draw_plot(const Calibration& calibration, const ValueReport& values, const 
     ImPlot::SetNextFillStyle(theme::cool, 0.35F);
     ImPlot::PlotShaded("Voxels", centres.data(), heights.data(), bins);
     ImPlot::SetNextLineStyle(theme::accent);
-    ImPlot::PlotLine("Density", &curve[0].hu, &curve[0].density, static_cast<int>(curve.size()), 0, 0, sizeof(Calibration::Point));
+    ImPlot::PlotLine("Density", &curve[0].hu, &curve[0].density, static_cast<int>(curve.size()), 0, 0,
+                     sizeof(Calibration::Point));
     ImPlot::EndPlot();
     tooltip("Density against HU, over the volume's histogram on a logarithmic scale.");
 }

@@ -23,13 +23,10 @@ void region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindowFlags
 
 void draw_controls_help() {
     ImGui::SeparatorText("Controls");
-    fact("Left drag", "Orbit");
+    fact("Drag, wheel", "Orbit, zoom");
     fact("Shift drag", "Pan (or middle drag)");
     fact("Right drag", "Window");
-    fact("Wheel", "Zoom");
-    fact("1 to 6, R", "Views, reset");
-    fact("Arrows", "Halve or double the block");
-    fact("S, H", "Screenshot, hide panels");
+    fact("1 to 6, R, H", "Views, reset, hide panels");
 }
 
 } // namespace
@@ -56,11 +53,12 @@ void Interface::draw(State& state) {
         if (!state.engine) return;
         draw_beam_panel(state);
         draw_display_panel(state);
-        draw_calibration_panel(state, files_);
+        draw_controls_help();
     });
     region("Launch", {window.x - column.x, 0}, column, 0, [&] {
-        if (state.engine) draw_launch_panel(state);
-        draw_controls_help();
+        if (!state.engine) return;
+        draw_launch_panel(state);
+        draw_calibration_panel(state, files_);
     });
     region("Picture", {column.x, 0}, {window.x - 2 * column.x, column.y}, fixed | ImGuiWindowFlags_NoBackground,
            [&] { main_view_.draw(state); });
@@ -76,9 +74,11 @@ void Interface::draw(State& state) {
 std::string Interface::title(const State& state) const {
     // A task bar should show that a slow load has stopped for an answer.
     if (state.failed_load)
-        return state.failed_load->failure_as<io::ChoiceNeeded>() ? "A question - raydepth" : "A file could not be opened - raydepth";
+        return state.failed_load->failure_as<io::ChoiceNeeded>() ? "A question - raydepth"
+                                                                 : "A file could not be opened - raydepth";
     if (files_.is_open() && ImGui::GetIO().WantTextInput) return "Open - raydepth";
-    return state.engine ? state.input_name() + " - raydepth" : "raydepth";
+    return state.engine ? fmt::format("{} - {} - raydepth", state.input_name(), state.engine->calibration().name())
+                        : "raydepth";
 }
 
 void Interface::take_keys(State& state) {

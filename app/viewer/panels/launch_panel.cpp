@@ -12,6 +12,7 @@ namespace {
 
 /// Past every device's limit, so that an illegal block can be tried and explained.
 constexpr int longest_typed_side = 4096;
+constexpr float plot_lines = 10;
 
 void draw_block_side(State& state, const char* name, int axis) {
     row(name, "Type a number, or halve and double it here or with the arrow keys.");
@@ -100,7 +101,7 @@ void mark_changes(const std::deque<FrameTimes>& frames, double top_ms) {
 }
 
 void draw_plot(const std::deque<FrameTimes>& frames, const std::array<Series, 3>& all_series) {
-    if (!ImPlot::BeginPlot("##times", {-1, lines(11)}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
+    if (!ImPlot::BeginPlot("##times", {-1, lines(plot_lines)}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
     std::vector<double> numbers, times_ms;
     for (const FrameTimes& frame : frames) {
         numbers.push_back(static_cast<double>(frame.number));
@@ -124,7 +125,11 @@ void draw_plot(const std::deque<FrameTimes>& frames, const std::array<Series, 3>
 
 void draw_times(const State& state, bool on_gpu) {
     const std::deque<FrameTimes>& frames = state.log.frames();
-    if (frames.empty()) return;
+    if (frames.empty()) {
+        // Keeps what is below from jumping while a new volume's first frame is timed.
+        ImGui::Dummy({0, 3 * ImGui::GetTextLineHeightWithSpacing() + lines(plot_lines)});
+        return;
+    }
     const std::array<Series, 3> all_series = series_for(on_gpu);
     const glm::ivec2 size = frames.back().size;
     for (const Series& series : all_series) {

@@ -36,7 +36,8 @@ void draw_annotations(const State& state) {
 void draw_depth_under_cursor(const State& state) {
     const glm::vec2 mouse = ImGui::GetMousePos(), corner = ImGui::GetWindowPos();
     const glm::ivec2 pixel((mouse - corner) * pixels_per_unit());
-    const std::string text = fmt::format("{:.1f} {}", state.engine->probe_mm(state.shot, pixel), state.settings.display.uncalibrated ? "uncalibrated" : "mm");
+    const std::string text = fmt::format("{:.1f} {}", state.engine->probe_mm(state.shot, pixel),
+                                         state.settings.display.uncalibrated ? "uncalibrated" : "mm");
     const glm::vec2 padding = ImGui::GetStyle().FramePadding,
                     size = glm::vec2(ImGui::CalcTextSize(text.c_str())) + 2.0F * padding;
     const glm::vec2 at = glm::min(mouse + lines(1), corner + glm::vec2(ImGui::GetWindowSize()) - size);

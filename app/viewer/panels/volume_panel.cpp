@@ -6,7 +6,8 @@ namespace raydepth::app {
 namespace {
 
 void draw_guess(State& state) {
-    paragraph("Uncalibrated: the values are not HU. The picture uses this guess, HU = slope × value + intercept.", theme::bad);
+    paragraph("Uncalibrated: the values are not HU. The picture uses this guess, HU = slope × value + intercept.",
+              theme::bad);
     Rescale& rescale = state.typed_rescale;
     row("Slope");
     drag_number("##slope", rescale.slope, 0.01, 1e-9, 1e9, "%g");
