@@ -100,7 +100,8 @@ TEST(RealDicom, OppositeTiltsAgreeWhereBothCoverThePhantom) {
             for (int z = 700; z < 850; z += 3) {
                 Shot shot{.angles = {90}, .isocenter_mm = {0, y, z}, .sad_mm = 100, .stop_mm = 100, .size = {1, 1}};
                 const auto covers = [&](const Volume& scan) {
-                    const glm::dvec3 index = glm::inverse(scan.grid.steps_mm) * (shot.isocenter_mm - scan.grid.origin_mm);
+                    const glm::dvec3 index =
+                        glm::inverse(scan.grid.steps_mm) * (shot.isocenter_mm - scan.grid.origin_mm);
                     return index.y > 4 && index.y < 251 && index.z > 2 && index.z < scan.grid.size.z - 3;
                 };
                 if (!std::ranges::all_of(scans, covers)) continue;
@@ -113,10 +114,12 @@ TEST(RealDicom, OppositeTiltsAgreeWhereBothCoverThePhantom) {
         return total_mm / rays;
     };
     // Slices of 2.5 mm cut thin bone differently at the two tilts, so the depths never match exactly. What geometry
-    // decides is where they match best: within 1 mm of no shift at all.
+    // decides is where they match best: within one slice of no shift. Ignoring the tilt would put that centimetres
+    // away.
     const double aligned_mm = mean_gap_mm({0, 0, 0});
     RecordProperty("mean_gap_mm", std::to_string(aligned_mm));
-    for (const glm::dvec3& shift_mm : {glm::dvec3(0, 2, 0), {0, -2, 0}, {0, 0, 2}, {0, 0, -2}}) EXPECT_LT(aligned_mm, mean_gap_mm(shift_mm));
+    for (const glm::dvec3& shift_mm : {glm::dvec3(0, 5, 0), {0, -5, 0}, {0, 0, 5}, {0, 0, -5}})
+        EXPECT_LT(aligned_mm, mean_gap_mm(shift_mm));
 }
 
 TEST(RealDicom, TheKneeIsTheSameAsDicomAndAsNifti) {

@@ -7,6 +7,7 @@
 #include <dcmtk/dcmdata/dcdeftag.h>
 #include <dcmtk/dcmdata/dcmetinf.h>
 #include <dcmtk/dcmdata/dcsequen.h>
+#include <dcmtk/dcmdata/dcspchrs.h>
 #include <dcmtk/dcmdata/dcuid.h>
 #include <glm/geometric.hpp>
 
@@ -36,9 +37,24 @@ public:
     }
 
     std::string text(const DcmTagKey& tag) const {
+        // A damaged length would have DCMTK allocate and scan gigabytes.
+        constexpr Uint32 longest_value = 1024;
         OFString value;
-        if (DcmElement* element = find(tag)) element->getOFStringArray(value);
+        if (DcmElement* element = find(tag); element != nullptr && element->getLength() <= longest_value)
+            element->getOFStringArray(value);
         return printable(value.c_str());
+    }
+
+    /// For text that people wrote, in whatever character set the file declares.
+    std::string utf8(const DcmTagKey& tag) const {
+        OFString value, converted;
+        if (text(tag).empty() || find(tag)->getOFStringArray(value).bad()) return {};
+        const std::string name = text(DCM_SpecificCharacterSet);
+        const OFString declared(name.data(), name.size());
+        DcmSpecificCharacterSet from_file;
+        const bool is_known = from_file.selectCharacterSet(declared).good() &&
+                              from_file.convertString(value, converted).good();
+        return printable(is_known ? converted.c_str() : value.c_str());
     }
 
     /// Empty if the tag is absent. Throws Error if it holds anything but `count` numbers.
@@ -139,7 +155,7 @@ Slice read_slice(const Tags& tags, const PixelFormat& format) {
     Slice slice{.instance_uid = tags.text(DCM_SOPInstanceUID),
                 .series_uid = tags.text(DCM_SeriesInstanceUID),
                 .series_number = tags.text(DCM_SeriesNumber),
-                .series_description = tags.text(DCM_SeriesDescription),
+                .series_description = tags.utf8(DCM_SeriesDescription),
                 .patient_position = from_name<PatientPosition>(tags.text(DCM_PatientPosition)),
                 .why_not_hu = why_not_hu(tags),
                 .format = format,
@@ -181,23 +197,21 @@ std::vector<Slice> read_slices(DcmItem& dataset, const File& file) {
 }
 
 /// What the file is instead of a CT slice, as far as its tags tell; empty if it may be one.
-std::string other_kind(const Tags& tags, const std::string& sop_class, bool is_whole) {
+std::string other_kind(const Tags& tags, const std::string& sop_class) {
     if (sop_class == UID_MediaStorageDirectoryStorage) return "a DICOMDIR";
-    const std::string modality = tags.text(DCM_Modality);
-    if (modality == "PT") return "PET";
-    // A file may break off in the middle of "CT".
-    if (!std::string_view("CT").starts_with(modality) && is_whole) return modality;
-    if (tags.image_type_has("LOCALIZER")) return "a localizer";
-    if (tags.image_type_has("SCREEN SAVE") || tags.hint(DCM_SamplesPerPixel) > 1) return "a screen capture";
     const bool is_ct_class = sop_class == UID_CTImageStorage || sop_class == UID_EnhancedCTImageStorage ||
                              sop_class == UID_LegacyConvertedEnhancedCTImageStorage;
-    if (is_ct_class) return {};
-    const char* known_class = dcmFindNameOfUID(sop_class.c_str());
-    if (!is_whole) return known_class == nullptr ? "" : known_class;
+    // DCMTK makes up the rest of a value that a file breaks off in. The tags used here all come before Rows.
+    if (is_ct_class && tags.find(DCM_Rows) == nullptr) return {};
+    const std::string modality = tags.text(DCM_Modality);
+    if (modality == "PT") return "PET";
+    if (modality != "CT" && !modality.empty()) return modality;
+    if (tags.image_type_has("LOCALIZER")) return "a localizer";
+    if (tags.image_type_has("SCREEN SAVE") || tags.hint(DCM_SamplesPerPixel) > 1) return "a screen capture";
     // Some planning systems export a CT as secondary captures, with all of its geometry.
     const bool is_placed = tags.find(DCM_ImagePositionPatient) != nullptr && tags.find(DCM_RescaleIntercept) != nullptr;
-    if (modality == "CT" && is_placed) return {};
-    return known_class == nullptr ? "" : known_class;
+    const char* known_class = dcmFindNameOfUID(sop_class.c_str());
+    return is_ct_class || (modality == "CT" && is_placed) || known_class == nullptr ? "" : known_class;
 }
 
 /// A Part 10 file says so after its preamble. An older one starts at once with an element of group 2 or 8.
@@ -231,18 +245,13 @@ Header read_header(const Files& files, const File& file) {
     DcmFileFormat parsed;
     const OFCondition status = files.parse(file, parsed, DCM_PixelData);
     DcmDataset& dataset = *parsed.getDataset();
-    DcmElement* description = nullptr;
-    if (dataset.findAndGetElement(DCM_SeriesDescription, description).good() &&
-        description->containsExtendedCharacters()) {
-        dataset.convertToUTF8();
-    }
     const Tags tags(dataset);
     std::string sop_class = Tags(*parsed.getMetaInfo()).text(DCM_MediaStorageSOPClassUID);
     if (sop_class.empty()) sop_class = tags.text(DCM_SOPClassUID);
     // Any file may start with those two bytes by chance.
     if (sop_class.empty() && !head.ends_with("DICM") && !has_extension(file.name, ".dcm")) return header;
 
-    header.other = other_kind(tags, sop_class, status.good());
+    header.other = other_kind(tags, sop_class);
     // A UID that the file breaks off in would pass for that of another series.
     if (tags.find(DCM_SeriesNumber) != nullptr || tags.find(DCM_ImagePositionPatient) != nullptr)
         header.series_uid = tags.text(DCM_SeriesInstanceUID);

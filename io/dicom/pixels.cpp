@@ -73,6 +73,8 @@ private:
         check(pixels_->getEncapsulatedRepresentation(syntax_, nullptr, sequence));
         for (DcmObject* item = nullptr; (item = sequence->nextInContainer(item)) != nullptr;)
             items_.push_back(static_cast<DcmPixelItem*>(item));
+        if (std::ranges::any_of(items_, [&](DcmPixelItem* item) { return item->getLength() > file_->bytes; }))
+            throw Error("its pixels are cut short or corrupt");
         const bool one_each = std::ssize(items_) == format_.frames + 1;
         for (std::size_t item = 1; item < items_.size(); ++item) {
             std::array<std::uint8_t, 3> start{};

@@ -39,7 +39,8 @@ std::string as_jpeg_ls(const std::vector<Uint16>& words, const charls::frame_inf
 }
 
 std::string as_jpeg_2000(std::span<const Uint16> words, const charls::frame_info& frame) {
-    opj_image_cmptparm_t shape{.dx = 1, .dy = 1, .w = frame.width, .h = frame.height, .prec = static_cast<OPJ_UINT32>(frame.bits_per_sample)};
+    opj_image_cmptparm_t shape{
+        .dx = 1, .dy = 1, .w = frame.width, .h = frame.height, .prec = static_cast<OPJ_UINT32>(frame.bits_per_sample)};
     const Owned<opj_image_t, opj_image_destroy> image(opj_image_create(1, &shape, OPJ_CLRSPC_GRAY));
     image->x1 = frame.width;
     image->y1 = frame.height;
@@ -49,7 +50,8 @@ std::string as_jpeg_2000(std::span<const Uint16> words, const charls::frame_info
     parameters.numresolution = 2;
     const Scratch folder;
     const Owned<opj_codec_t, opj_destroy_codec> codec(opj_create_compress(OPJ_CODEC_J2K));
-    Owned<opj_stream_t, opj_stream_destroy> stream(opj_stream_create_default_file_stream((folder / "frame").c_str(), OPJ_FALSE));
+    Owned<opj_stream_t, opj_stream_destroy> stream(
+        opj_stream_create_default_file_stream((folder / "frame").c_str(), OPJ_FALSE));
     opj_setup_encoder(codec.get(), &parameters, image.get());
     opj_start_compress(codec.get(), image.get(), stream.get());
     opj_encode(codec.get(), stream.get());
