@@ -21,7 +21,7 @@ struct Row {
     Calibration::Point point;
 };
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
     std::string result;
     std::size_t start = 0;
     for (std::size_t at = 0; (at = text.find(from, start)) != std::string::npos; start = at + from.size()) {
@@ -122,7 +122,7 @@ Calibration parse_calibration(std::string_view text, std::string name) {
     // A byte-order mark, a minus sign, a no-break space, and the line ends of Windows and old Macs.
     for (const auto& [from, to] :
          {std::pair{"\uFEFF", ""}, {"\u2212", "-"}, {"\u00A0", " "}, {"\r\n", "\n"}, {"\r", "\n"}}) {
-        plain = replaced(std::move(plain), from, to);
+        plain = replaced(plain, from, to);
     }
     std::vector<Row> rows = rows_of(plain);
     std::ranges::stable_sort(rows, {}, [](const Row& row) { return row.point.hu; });

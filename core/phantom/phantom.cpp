@@ -6,6 +6,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <numbers>
 #include <random>
 
 namespace raydepth {
@@ -26,7 +27,8 @@ public:
         std::vector<float> white(values_.size() + pitch_ + 1);
         std::ranges::generate(white, [&] { return static_cast<float>(random()) / 0x1p32F - 0.5F; });
         for (std::size_t at = 0; at < values_.size(); ++at) {
-            values_[at] = 1.732F * (white[at] + white[at + 1] + white[at + pitch_] + white[at + pitch_ + 1]);
+            values_[at] = std::numbers::sqrt3_v<float> *
+                          (white[at] + white[at + 1] + white[at + pitch_] + white[at + pitch_ + 1]);
         }
     }
 

@@ -43,10 +43,8 @@ void SlicePainter::begin_slice(int z) {
     std::ranges::fill(hu_, air_hu);
 }
 
-// Nearly all of the phantom's time is spent in this loop, and AVX2 halves it.
 template <class Distance>
-[[gnu::target_clones("avx2", "default")]] void SlicePainter::fill(glm::vec2 low, glm::vec2 high, Tissue tissue,
-                                                                  Distance distance_mm) {
+void SlicePainter::fill(glm::vec2 low, glm::vec2 high, Tissue tissue, Distance distance_mm) {
     const glm::vec2 origin(grid_.origin_mm), step(grid_.steps_mm[0].x, grid_.steps_mm[1].y), size(grid_.size);
     const glm::ivec2 begin(glm::clamp((low - edge_mm_ - origin) / step, glm::vec2(0), size));
     const glm::ivec2 end(glm::clamp((high + edge_mm_ - origin) / step + 1.0F, glm::vec2(0), size));

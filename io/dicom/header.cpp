@@ -52,8 +52,8 @@ public:
         const std::string name = text(DCM_SpecificCharacterSet);
         const OFString declared(name.data(), name.size());
         DcmSpecificCharacterSet from_file;
-        const bool is_known = from_file.selectCharacterSet(declared).good() &&
-                              from_file.convertString(value, converted).good();
+        const bool is_known =
+            from_file.selectCharacterSet(declared).good() && from_file.convertString(value, converted).good();
         return printable(is_known ? converted.c_str() : value.c_str());
     }
 
@@ -203,7 +203,7 @@ std::string other_kind(const Tags& tags, const std::string& sop_class) {
                              sop_class == UID_LegacyConvertedEnhancedCTImageStorage;
     // DCMTK makes up the rest of a value that a file breaks off in. The tags used here all come before Rows.
     if (is_ct_class && tags.find(DCM_Rows) == nullptr) return {};
-    const std::string modality = tags.text(DCM_Modality);
+    std::string modality = tags.text(DCM_Modality);
     if (modality == "PT") return "PET";
     if (modality != "CT" && !modality.empty()) return modality;
     if (tags.image_type_has("LOCALIZER")) return "a localizer";

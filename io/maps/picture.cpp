@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <locale>
+#include <utility>
 
 namespace raydepth::io {
 namespace {
@@ -73,8 +74,8 @@ private:
     void stamp(Picture& picture, const std::u32string& text, glm::ivec2 pen, const glm::vec4& colour) {
         for (const char32_t letter : text) {
             const FT_GlyphSlotRec& shape = glyph(letter);
-            for (int y = 0; y < static_cast<int>(shape.bitmap.rows); ++y) {
-                for (int x = 0; x < static_cast<int>(shape.bitmap.width); ++x) {
+            for (int y = 0; std::cmp_less(y, shape.bitmap.rows); ++y) {
+                for (int x = 0; std::cmp_less(x, shape.bitmap.width); ++x) {
                     const float coverage = static_cast<float>(shape.bitmap.buffer[y * shape.bitmap.pitch + x]) / 255;
                     blend(picture, pen + glm::ivec2(shape.bitmap_left + x, y - shape.bitmap_top),
                           colour * glm::vec4(1, 1, 1, coverage));

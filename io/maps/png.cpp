@@ -20,7 +20,7 @@ struct PngWriter {
 
 /// libpng reports errors by jumping back here, so this function holds nothing that has a destructor.
 bool encode(const PngWriter& writer, std::FILE* stream, const Picture& picture, const std::vector<png_text>& texts) {
-    if (setjmp(png_jmpbuf(writer.png)) != 0) return false;
+    if (setjmp(png_jmpbuf(writer.png)) != 0) return false; // NOLINT(modernize-avoid-setjmp-longjmp)
     png_init_io(writer.png, stream);
     png_set_IHDR(writer.png, writer.info, picture.size.x, picture.size.y, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
