@@ -46,13 +46,14 @@ RAYDEPTH_SHARED float tent_area(float x) {
 
 /// How many samples a slice keeps the ray inside the accuracy contract. One is exact for a ray along the axis; the
 /// error grows with slope and step length. Most rays through thin-slice CT get 1.
-RAYDEPTH_SHARED int samples_per_slice(const SliceRay& ray) {
-    constexpr float harmless_drift_mm = 1.5F;
-    constexpr float most = 32;
+RAYDEPTH_SHARED int samples_per_slice(const SliceRay& ray, bool in_narrow_field) {
+    constexpr float harmless_drift_mm = 1.5F, harmless_narrow_drift_mm = 0.35F, most = 32;
     const float slope = greater(std::abs(ray.u_slope), std::abs(ray.v_slope));
+    const float drift_mm = ray.step_mm * slope;
     // Along a diagonal of the grid every slice is met at the same phase, so errors add up instead of cancelling.
-    const float fewest = slope > 0.95F ? 2 : 1;
-    return static_cast<int>(clamped(std::ceil(ray.step_mm * slope / harmless_drift_mm), fewest, most));
+    float fewest = slope > 0.95F ? 2 : 1;
+    if (in_narrow_field) fewest = clamped(drift_mm / harmless_narrow_drift_mm, fewest, 3);
+    return static_cast<int>(std::ceil(clamped(drift_mm / harmless_drift_mm, fewest, most)));
 }
 
 /// The sum over slices k of slice k's bilinear value where the ray is at t = k + shift. The samples belong to a
@@ -100,8 +101,7 @@ RAYDEPTH_SHARED float sum_slices(const SliceRay& ray, float shift, float nodes_p
 /// The trapezoid rule over the trilinear interpolant, in slices. With one node a slice this is Joseph's method. A node
 /// between two slices is a blend of a bilinear sample from each, so finer rules are just more passes, shifted.
 template <int Major, class Sampler>
-RAYDEPTH_SHARED float march_linear(const SliceRay& ray, const Sampler& sampler) {
-    const int nodes = samples_per_slice(ray);
+RAYDEPTH_SHARED float march_linear(const SliceRay& ray, int nodes, const Sampler& sampler) {
     const float spacing = 1 / static_cast<float>(nodes);
     float sum = 0;
     for (int node = 1 - nodes; node < nodes; ++node) {
@@ -165,7 +165,8 @@ RAYDEPTH_SHARED float march_nearest(const SliceRay& ray, const Sampler& sampler)
 template <int Major, bool Nearest, class Sampler>
 RAYDEPTH_SHARED float march(const Ray& ray, const RayField& field, const Sampler& sampler) {
     const SliceRay sliced = slice_ray<Major>(ray, field);
-    const float slices = Nearest ? march_nearest<Major>(sliced, sampler) : march_linear<Major>(sliced, sampler);
+    const float slices = Nearest ? march_nearest<Major>(sliced, sampler)
+                                 : march_linear<Major>(sliced, samples_per_slice(sliced, field.narrow), sampler);
     return slices * sliced.step_mm * sampler.density_per_unit;
 }
 

@@ -5,6 +5,8 @@
 
 #include <glm/matrix.hpp>
 
+#include <algorithm>
+
 namespace raydepth {
 
 RayField ray_field(const Shot& shot, const Grid& grid) {
@@ -15,6 +17,7 @@ RayField ray_field(const Shot& shot, const Grid& grid) {
     return {.width = shot.size.x,
             .height = shot.size.y,
             .nearest = shot.interpolation == Interpolation::nearest,
+            .narrow = std::min(shot.size.x, shot.size.y) * shot.pixel_mm < 120 || shot.pixel_count() < 1024,
             .volume_size = narrowed(grid.size),
             .isocenter = narrowed(index_from_patient * (shot.isocenter_mm - grid.origin_mm)),
             .column_step = narrowed(index_from_patient * (shot.pixel_mm * view.right)),

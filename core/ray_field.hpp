@@ -25,6 +25,7 @@ struct RayField {
     int width;
     int height;
     bool nearest;
+    bool narrow; ///< It has so few distinct rays that the worst ones, along some edge, could be most of them.
     Float3 volume_size;
     Float3 isocenter;
     Float3 column_step;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -18,6 +19,7 @@ constexpr std::uintmax_t max_file_bytes = 4 << 20;
 
 struct Row {
     int line;
+    std::string hu_text;
     Calibration::Point point;
 };
 
@@ -63,53 +65,82 @@ std::optional<double> number_in(const std::string& cell) {
     return parse_number(replaced(cell, ",", "."));
 }
 
-/// "1,000" and "1.000" may each be one or a thousand. A density is never a thousand, but HU often are.
-bool may_be_thousands(std::string_view cell) {
-    const std::size_t mark = cell.find_first_of(".,");
-    const std::size_t first_digit = cell.find_first_not_of("+-");
-    return mark != std::string_view::npos && cell.size() == mark + 4 && mark - first_digit <= 2 && mark > first_digit &&
-           cell[first_digit] != '0' && cell.find_first_of("eE") == std::string_view::npos;
+/// A spreadsheet's error, such as #N/A, is a missing number and not a comment.
+std::string_view without_comment(std::string_view line) {
+    const std::size_t mark = line.find_first_of("#%");
+    const std::string_view rest = line.substr(std::min(mark, line.size()));
+    const bool is_error = std::ranges::any_of(std::array{"#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NAME?", "#NUM!"},
+                                              [&](const char* error) { return rest.starts_with(error); });
+    return trimmed(is_error ? line : line.substr(0, mark));
+}
+
+/// A title or a header may stand above the table. A first row with a slip in it must not pass for one.
+bool is_heading(const std::vector<std::string>& cells) {
+    const auto is_number = [&](std::size_t at) { return at < cells.size() && number_in(cells[at]); };
+    const bool ends_in_density =
+        cells.back().find('.') != std::string::npos && parse_number(split(cells.back(), ",").back());
+    if (!is_number(0) && !is_number(1)) return cells.size() > 2 || !ends_in_density;
+    if (cells.size() <= 2 || (is_number(0) && is_number(1))) return false;
+    const auto is_word = [](const std::string& cell) {
+        return cell.size() > 1 &&
+               std::ranges::all_of(cell, [](unsigned char letter) { return std::isalpha(letter) != 0; });
+    };
+    return std::ranges::count_if(cells, is_word) >= 2 &&
+           !(is_number(1) && cells[1].find_first_of(".,") != std::string::npos);
+}
+
+/// "1,000" and "1.000" may each be one or a thousand. Such an HU is a decimal only if others, which cannot be
+/// thousands, have the same mark and three decimals too.
+void refuse_thousands(const std::vector<Row>& rows) {
+    const auto mark_of = [](const Row& row) {
+        return row.hu_text.size() > 4 ? row.hu_text[row.hu_text.size() - 4] : '0';
+    };
+    const auto is_doubtful = [&](const Row& row) {
+        const double size = std::abs(row.point.hu);
+        return (mark_of(row) == '.' || mark_of(row) == ',') && size >= 1 && size < 100;
+    };
+    const auto doubtful = std::ranges::find_if(rows, is_doubtful);
+    if (doubtful == rows.end()) return;
+    if (std::ranges::any_of(rows,
+                            [&](const Row& row) { return mark_of(row) == mark_of(*doubtful) && !is_doubtful(row); }))
+        return;
+    throw Error("line {}: '{}' may be a decimal or thousands; write HU without a thousands separator", doubtful->line,
+                doubtful->hu_text);
+}
+
+Row row_of(const std::vector<std::string>& cells, bool hu_is_second, int line_number, std::string_view line) {
+    const auto is_number = [](const std::string& cell) { return number_in(cell).has_value(); };
+    if (cells.size() < 2 || !is_number(cells[0]) || !is_number(cells[1]) ||
+        std::ranges::count_if(cells, is_number) > 2) {
+        throw Error("line {} should hold two numbers, HU and density, not '{}'", line_number, line.substr(0, 60));
+    }
+    const std::string& hu = cells[hu_is_second ? 1 : 0];
+    const double density = number_in(cells[hu_is_second ? 0 : 1]).value_or(0);
+    if (density < 0 || density > max_density) {
+        throw Error("line {}: a density of {:g} is outside 0 to {:g}. HU comes first, then density relative to "
+                    "water (1 for water, not 1000)",
+                    line_number, density, max_density);
+    }
+    return {line_number, hu, {number_in(hu).value_or(0), density}};
 }
 
 std::vector<Row> rows_of(std::string_view text) {
     std::vector<Row> rows;
-    std::optional<Error> doubt;
-    bool hu_have_decimals = false;
+    bool hu_is_second = false;
     int line_number = 0;
     for (const std::string_view whole_line : split(text, "\n")) {
         ++line_number;
-        const std::string_view line = trimmed(whole_line.substr(0, whole_line.find_first_of("#%")));
+        const std::string_view line = without_comment(whole_line);
         const std::vector<std::string> cells = cells_of(line);
         if (cells.empty()) continue;
-        const std::optional<double> hu = number_in(cells[0]);
-        const std::optional<double> density = cells.size() > 1 ? number_in(cells[1]) : std::nullopt;
-        // A title or a header may stand above the table. A first row with a slip in it must not pass for one.
-        const auto is_wordy = [](const std::string& cell) {
-            return std::ranges::count_if(
-                       cell, [](unsigned char letter) { return std::isalpha(letter) != 0 || letter > 127; }) >= 2;
-        };
-        const bool is_heading = cells.size() == 2 ? (!hu && !density) || (!hu && is_wordy(cells[0]))
-                                                  : std::ranges::any_of(cells, is_wordy) && !(hu && density);
-        if (rows.empty() && is_heading) continue;
-        if (!hu || !density || std::ranges::any_of(cells.begin() + 2, cells.end(), [](const std::string& cell) {
-                return number_in(cell).has_value();
-            })) {
-            throw Error("line {} should hold two numbers, HU and density, not '{}'", line_number, line.substr(0, 60));
+        if (rows.empty() && is_heading(cells)) {
+            hu_is_second = cells.size() == 2 && lower_case(cells[1]) == "hu" &&
+                           lower_case(cells[0]).find("dens") != std::string::npos;
+        } else {
+            rows.push_back(row_of(cells, hu_is_second, line_number, line));
         }
-        if (!may_be_thousands(cells[0])) {
-            hu_have_decimals |= cells[0].find_first_of(".,") != std::string::npos;
-        } else if (!doubt) {
-            doubt = Error("line {}: '{}' may be a decimal or thousands; write HU without a thousands separator",
-                          line_number, cells[0]);
-        }
-        if (*density < 0 || *density > max_density) {
-            throw Error("line {}: a density of {:g} is outside 0 to {:g}. HU comes first, then density relative to "
-                        "water (1 for water, not 1000)",
-                        line_number, *density, max_density);
-        }
-        rows.push_back({line_number, {*hu, *density}});
     }
-    if (doubt && !hu_have_decimals) throw Error(*doubt);
+    refuse_thousands(rows);
     return rows;
 }
 

@@ -36,6 +36,7 @@ TEST(CalibrationFile, ReadsTheSameTableHoweverItWasSaved) {
           "# matRad\n1200.5   1.75 # bone\n 0 1\n-1000 1e-3\n", "-1000\t0,001\r0\t1,0\r1200,5\t1,75\r",
           "\"HU\",\"rho\"\n\"-1000\",\"0,001\"\n\"0\",\"1\"\n\"1200,5\",\"1,75\"\n",
           "\u22121000, 0.001, air\n+0, 1, water\n0, 1, water\n1200.5, 1.75, dense bone\n",
+          "Density,HU\n0.001,-1000\n1,0\n1.75,1200.5", "-1000.000 0.001\n0.000 1.000\n1200.500 1.750",
           "CT 2 of 2027\n-1000,0.001,dry air\n0,1,pure water\n1200.5,1.75,bone\n"}) {
         std::vector<double> numbers;
         const Calibration table = io::parse_calibration(text, "table");
@@ -55,6 +56,10 @@ TEST(CalibrationFile, ABadOneIsRefusedWithItsLine) {
                                       {"0 1\n5\n9 2", "line 2"},
                                       {"0 1\n5 nan", "line 2"},
                                       {"0.001 -1000\n1 0", "HU comes first"},
+                                      {"HU,rho\nNaN,0.001\n0,1\n9,2", "line 2"},
+                                      {"-9,0\n#N/A,1\n9,2", "line 2"},
+                                      {"\"-1,000\",0\n350.5,1.2", "thousands"},
+                                      {"about -1000,0.001\n0,1\n9,2", "line 1"},
                                       {"0 1\n", "two rows"},
                                       {"", "two rows"}}) {
         EXPECT_THAT(refusal([&] { io::parse_calibration(text, "table"); }), HasSubstr(cause)) << text;

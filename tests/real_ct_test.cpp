@@ -71,6 +71,15 @@ protected:
             shots.back().angles = angles;
             shots.back().parallel = angles.couch_deg == 0;
         }
+        // Zoomed in, where one edge can fill the image.
+        std::mt19937 random(5);
+        for (int view = 0; view < 24; ++view) {
+            const glm::dvec3 offset_mm{random() % 40, random() % 40, random() % 40};
+            shots.push_back({.angles = {15.0 * view + 7, 3.5 * view},
+                             .isocenter_mm = shots[0].isocenter_mm + offset_mm - 20.0,
+                             .size = {20, 20},
+                             .pixel_mm = 0.1});
+        }
         for (Shot& shot : shots) {
             for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
                 shot.interpolation = interpolation;

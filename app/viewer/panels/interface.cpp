@@ -2,6 +2,7 @@
 
 #include "app/viewer/panels/panels.hpp"
 #include "app/viewer/panels/widgets.hpp"
+#include "app/viewer/theme.hpp"
 
 #include <glm/common.hpp>
 
@@ -23,10 +24,7 @@ void region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindowFlags
 
 void draw_controls_help() {
     ImGui::SeparatorText("Controls");
-    fact("Drag, wheel", "Orbit, zoom");
-    fact("Shift drag", "Pan (or middle drag)");
-    fact("Right drag", "Window");
-    fact("1 to 6, R, H", "Views, reset, hide panels");
+    paragraph("Drag to orbit, Shift-drag to pan, right-drag to window. Wheel zooms. H hides the panels.", theme::dim);
 }
 
 } // namespace

@@ -87,16 +87,19 @@ double typical_ms(const std::deque<FrameTimes>& frames, double FrameTimes::* ms)
 }
 
 void mark_changes(const std::deque<FrameTimes>& frames, double top_ms) {
-    int marks = 0;
-    for (std::size_t at = 1; at < frames.size(); ++at) {
+    // From the newest back, so that of several quick changes the last one gets the label.
+    float room_ends = FLT_MAX;
+    for (std::size_t at = frames.size() - 1; at > 0; --at) {
         const Block block = frames[at].launch.block;
         if (block == frames[at - 1].launch.block) continue;
         const auto number = static_cast<double>(frames[at].number);
-        ImPlot::SetNextLineStyle(theme::dim, 1);
+        const std::string label = fmt::format("{}x{}", block.x, block.y);
+        const float x = ImPlot::PlotToPixels(number, 0).x, width = ImGui::CalcTextSize(label.c_str()).x + lines(0.5F);
+        const bool has_room = x + width < room_ends;
+        ImPlot::SetNextLineStyle(theme::dim * glm::vec4(1, 1, 1, has_room ? 1 : 0.25F), 1);
         ImPlot::PlotInfLines("##change", &number, 1);
-        // Labels take turns on two lines, so that close ones stay readable.
-        const glm::vec2 offset(2, lines(0.1F + 1.2F * static_cast<float>(marks++ % 2)));
-        ImPlot::Annotation(number, top_ms, {0, 0, 0, 0}, offset, true, "%dx%d", block.x, block.y);
+        if (has_room) ImPlot::Annotation(number, top_ms, {0, 0, 0, 0}, {2, 2}, true, "%s", label.c_str());
+        room_ends = std::min(x, ImPlot::GetPlotPos().x + ImPlot::GetPlotSize().x - width);
     }
 }
 
