@@ -85,8 +85,8 @@ bool is_heading(const std::vector<std::string>& cells) {
         return cell.size() > 1 &&
                std::ranges::all_of(cell, [](unsigned char letter) { return std::isalpha(letter) != 0; });
     };
-    return std::ranges::count_if(cells, is_word) >= 2 &&
-           !(is_number(1) && cells[1].find_first_of(".,") != std::string::npos);
+    const bool has_decimal_second = is_number(1) && cells[1].find_first_of(".,") != std::string::npos;
+    return std::ranges::count_if(cells, is_word) >= 2 && !has_decimal_second;
 }
 
 /// "1,000" and "1.000" may each be one or a thousand. Such an HU is a decimal only if others, which cannot be
