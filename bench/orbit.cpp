@@ -26,7 +26,7 @@ void measure(const Engine& engine, Interpolation interpolation, const Launch& la
     std::ranges::sort(times_ms);
     const auto time_at = [&](std::size_t percent) { return times_ms[times_ms.size() * percent / 100]; };
     fmt::print("{:<8} {:<28} {:8.3f} {:8.3f} {:8.3f}   {:7.4f} {:7.4f} {:7.4f}\n", name_of(interpolation),
-               engine.describe(launch), time_at(50), time_at(10), time_at(90), errors.mean_mm(),
+               engine.describe(launch.block), time_at(50), time_at(10), time_at(90), errors.mean_mm(),
                errors.quantile_mm(0.99), errors.quantile_mm(0.999));
 }
 
@@ -40,14 +40,13 @@ void run(const std::vector<std::string>& arguments) {
         const std::vector<int> sides = io::parse_sizes(arguments[at], 2, "a block", "16x16");
         blocks.emplace_back(sides[0], sides[1]);
     }
-    if (blocks.empty()) blocks.push_back(engine.backend().preferred_block());
+    if (blocks.empty()) blocks.push_back(Block(8,8));
 
     fmt::print("{} on {}\n{:<38}{:>8} {:>8} {:>8}   {:>7} {:>7} {:>7}\n", arguments[0], engine.backend().device_name(),
                "ms a view, then error in mm:", "median", "10%", "90%", "mean", "99%", "99.9%");
     for (const Block block : blocks) {
         for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
             measure(engine, interpolation, {block});
-            if (engine.backend().has_layers()) measure(engine, interpolation, {block, Layout::lean});
         }
     }
 }

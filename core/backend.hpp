@@ -10,14 +10,15 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 namespace raydepth {
 
 /// Which textures the CUDA kernel reads.
 enum class Layout : std::uint8_t {
     automatic, ///< Layered where memory and the device's limits allow.
-    layered,   ///< A stack of 2D layers for each axis as well, since bilinear fetches cost half of trilinear ones.
-    lean,      ///< The 3D textures alone.
+    layered,   ///< Stacks of 2D layers for each axis, since bilinear fetches cost half of trilinear ones.
+    lean,      ///< One 3D texture.
 };
 template <>
 inline constexpr std::array names_of<Layout>{"auto", "layered", "lean"};
@@ -25,9 +26,19 @@ inline constexpr std::array names_of<Layout>{"auto", "layered", "lean"};
 /// How to cast the rays of a picture.
 struct Launch {
     Block block;
-    Layout layout = Layout::automatic;
+    bool draft = false; ///< Speed matters more than the accuracy contract.
 
     bool operator==(const Launch&) const = default;
+};
+
+/// How a kernel's blocks fill a GPU.
+struct Occupancy {
+    int registers; ///< Of each thread.
+    int blocks;    ///< At once on each multiprocessor.
+    int multiprocessors;
+    int most_warps; ///< What a multiprocessor can hold, as are the next two.
+    int most_blocks;
+    int most_registers;
 };
 
 /// Gives a launch's time in milliseconds once it has finished. It never waits.
@@ -49,15 +60,24 @@ public:
 
     virtual std::string device_name() const = 0;
     virtual BlockLimits limits() const = 0;
-    virtual Block preferred_block() const = 0;
+    /// For `views` pictures like this one, cast together.
+    virtual Block preferred_block(const RayField& rays, std::size_t views) const = 0;
     virtual bool has_layers() const { return false; }
     /// Why layers that were wanted could not be made; otherwise empty.
     virtual std::string why_no_layers() const { return {}; }
 
-    /// Fills `depth_mm` row by row from the top, and returns the milliseconds spent casting.
+    /// Fills `depth_mm` with each view in turn, row by row from the top, and returns the milliseconds spent casting.
+    /// The views have one size and one interpolation. If `depth_mm` is empty they are cast for their time alone.
     /// Once `stop` is requested it may return early with pixels unwritten.
-    virtual double cast(const RayField& rays, const Launch& launch, std::span<float> depth_mm,
+    virtual double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
                         const std::stop_token& stop) = 0;
+
+    /// Casts the rays with a clock on each block.
+    virtual BlockMap map_blocks(const RayField& rays, Block block, const std::stop_token& stop) = 0;
+    /// Empty on the CPU.
+    virtual std::optional<Occupancy> occupancy(const RayField& /*rays*/, Block /*block*/) const { return {}; }
+    /// The size, in cells, of each lattice that blocks tile in place of the image. Empty where rays are cast one by one.
+    virtual std::vector<glm::ivec2> lattices(const RayField& /*rays*/) const { return {}; }
 
     /// Registers a buffer of the current OpenGL context. Throws GpuError, saying why, where that is refused.
     virtual std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) = 0;

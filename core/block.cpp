@@ -27,4 +27,15 @@ std::optional<std::string> why_illegal(Block block, glm::ivec2 image, const Bloc
     return std::nullopt;
 }
 
+BlockMap image_tiling(glm::ivec2 image, Block block) {
+    const glm::ivec2 grid = grid_covering(image, block);
+    BlockMap map{.block_of_pixel = std::vector<int>(static_cast<std::size_t>(image.x) * image.y),
+                 .microseconds = std::vector<float>(static_cast<std::size_t>(grid.x) * grid.y)};
+    auto pixel = map.block_of_pixel.begin();
+    for (int row = 0; row < image.y; ++row) {
+        for (int column = 0; column < image.x; ++column) *pixel++ = row / block.y * grid.x + column / block.x;
+    }
+    return map;
+}
+
 } // namespace raydepth

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace raydepth {
 
@@ -11,6 +12,7 @@ namespace raydepth {
 using Block = glm::ivec2;
 
 inline constexpr int max_block_threads = 1024;
+inline constexpr int warp_threads = 32;
 
 struct BlockLimits {
     int threads = max_block_threads;
@@ -28,5 +30,14 @@ double idle_share(glm::ivec2 image, Block block);
 
 /// Why `block` cannot be launched over `image`, if it cannot.
 std::optional<std::string> why_illegal(Block block, glm::ivec2 image, const BlockLimits& limits);
+
+/// How the blocks of a launch share out a picture, and what each cost.
+struct BlockMap {
+    std::vector<int> block_of_pixel; ///< -1 where no block had work.
+    std::vector<float> microseconds; ///< From each block's start to its end.
+};
+
+/// Blocks that tile the image itself, row by row, at no cost yet.
+BlockMap image_tiling(glm::ivec2 image, Block block);
 
 } // namespace raydepth

@@ -1,38 +1,20 @@
 #pragma once
 
 #include "core/buffer.hpp"
-#include "core/calibration.hpp"
+#include "core/levels.hpp"
 #include "core/volume.hpp"
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <vector>
 
 namespace raydepth {
 
-/// What calibration met in a volume.
-struct ValueReport {
-    double lowest = 0;
-    double highest = 0;
-    std::size_t saturated = 0; ///< Voxels at the ceiling of a 12-bit scan.
-    std::size_t below_table = 0;
-    std::size_t above_table = 0;
-
-    std::vector<std::string> warnings(const Calibration& calibration) const;
-};
-
-/// Throws Error if the calibration is the identity and the values cannot be densities.
-ValueReport survey(const Volume& volume, const Calibration& calibration);
-
-/// A calibrated volume in 16 bits a voxel, as both back ends sample it. Zeros surround it: one voxel before each axis,
+/// A calibrated volume in 16 bits a voxel, on the host. Zeros surround it: one voxel before each axis,
 /// and after it enough to fill the last group of slices and two more, so that sampling needs no test for the edge.
 class DensityGrid {
 public:
-    static constexpr float top_level = 65535;
-
-    DensityGrid(const Volume& volume, const Calibration& calibration, const ValueReport& values);
+    DensityGrid(const Volume& volume, const Levels& levels);
 
     glm::ivec3 size() const { return size_; }
     /// The density that top_level stands for.
@@ -46,7 +28,7 @@ private:
 
     glm::ivec3 size_;
     std::array<std::ptrdiff_t, 3> strides_;
-    float full_scale_ = 0;
+    float full_scale_;
     Buffer<std::uint16_t> levels_;
 };
 

@@ -27,12 +27,19 @@ RAYDEPTH_SHARED float lesser(float a, float b) {
 RAYDEPTH_SHARED float greater(float a, float b) {
     return fmaxf(a, b);
 }
+/// Clamps to [0, 1], which the GPU does for nothing as part of the operation before.
+RAYDEPTH_SHARED float saturated(float value) {
+    return __saturatef(value);
+}
 #else
 RAYDEPTH_SHARED float lesser(float a, float b) {
     return a < b ? a : b;
 }
 RAYDEPTH_SHARED float greater(float a, float b) {
     return a > b ? a : b;
+}
+RAYDEPTH_SHARED float saturated(float value) {
+    return lesser(greater(value, 0), 1);
 }
 #endif
 

@@ -1,15 +1,18 @@
 #pragma once
 
-// The integral of density along a ray, written once for both back ends. A back end supplies a Sampler, with these
-// members for each major axis. Samples are 0 outside the volume.
+// The integral of density along a ray, written once for both back ends. A back end supplies a Sampler, whose
+// `slices<Major>()` gives the stack of slices across an axis. Where `Sampler::condenses(Major)`, `layers<Major>()`
+// gives a condensed stack too. A stack has these members, and its samples are 0 outside the volume:
 //
-//   void blend<Major>(int group, const Taps&, Sums&)  adds a weighted bilinear sample from each slice of the group
-//   void weigh<Major>(int group, const Quads&, Sums&) adds four weighted voxels from each slice of the group
-//   float air<Major>(int group, float u, float v)     the AirMap's entry
-//   Sums                                              an array of running sums, one for each SIMD lane
-//   float density_per_unit                            what a sample of 1 stands for
-//   static constexpr float filter_quantum             the step to which bilinear weights are rounded, or 0
+//   void blend(int group, const Taps&, Sums&)   adds a weighted bilinear sample from each slice of the group
+//   void weigh(int group, const Quads&, Sums&)  adds four weighted voxels from each slice of the group
+//   Sums                                        an array of running sums, one for each SIMD lane
+//   AirMap air
+//   float density_per_unit                      what a sample of 1 stands for
+//   static constexpr float filter_quantum       the step to which bilinear weights are rounded, or 0
 
+#include "core/air_map.hpp"
+#include "core/condensed.hpp"
 #include "core/slice_ray.hpp"
 
 #include <array>
@@ -38,136 +41,177 @@ RAYDEPTH_SHARED float total(const std::array<float, Lanes>& sums) {
     return sum;
 }
 
-/// The area left of x under a triangle of unit area on [-1, 1].
-RAYDEPTH_SHARED float tent_area(float x) {
-    const float within = clamped(x, -1, 1);
-    return 0.5F + within - 0.5F * within * std::abs(within);
-}
-
 /// How many samples a slice keeps the ray inside the accuracy contract. One is exact for a ray along the axis; the
 /// error grows with slope and step length. Most rays through thin-slice CT get 1.
 RAYDEPTH_SHARED int samples_per_slice(const SliceRay& ray, bool in_narrow_field) {
-    constexpr float harmless_drift_mm = 1.5F, harmless_narrow_drift_mm = 0.35F, most = 32;
-    const float slope = greater(std::abs(ray.u_slope), std::abs(ray.v_slope));
-    const float drift_mm = ray.step_mm * slope;
+    constexpr float harmless_drift_mm = 1.5F, harmless_narrow_drift_mm = 0.35F, most = 8;
+    const float slope = ray.steepest_slope(), drift_mm = ray.step_mm * slope;
     // Along a diagonal of the grid every slice is met at the same phase, so errors add up instead of cancelling.
     float fewest = slope > 0.95F ? 2 : 1;
     if (in_narrow_field) fewest = clamped(drift_mm / harmless_narrow_drift_mm, fewest, 3);
     return static_cast<int>(std::ceil(clamped(drift_mm / harmless_drift_mm, fewest, most)));
 }
 
-/// The sum over slices k of slice k's bilinear value where the ray is at t = k + shift. The samples belong to a
-/// trapezoid rule with `nodes_per_slice`, which decides their weights near the ray's two ends.
-template <int Major, class Sampler>
-RAYDEPTH_SHARED float sum_slices(const SliceRay& ray, float shift, float nodes_per_slice, const Sampler& sampler) {
-    constexpr float half_group = 0.5F * (group_slices - 1);
+/// From a group's first slice to its middle.
+inline constexpr float half_group = 0.5F * (group_slices - 1);
+
+/// Where a ray crosses the middle of a group.
+struct Crossing {
+    int group;
+    float t;
+    float u;
+    float v;
+    bool clear_of_ends; ///< The source and the ray's end have no say in the group's weights.
+};
+
+/// Calls `sample` with each Crossing that the air map does not answer for, and returns the sum of those that it does.
+template <bool FlatOnly, class Sample>
+RAYDEPTH_SHARED float walk_groups(const SliceRay& ray, float shift, const AirMap& air_map, Sample sample) {
+    const int first_group = ray.first_group(), end_group = ray.end_group();
+    if (first_group >= end_group) return 0;
+    const float u_start = ray.u + shift * ray.u_slope, v_start = ray.v + shift * ray.v_slope;
+    const float clear_from = ray.begin + (half_group + 1), clear_to = ray.end - (half_group + 1);
+    float air_sum = 0;
+    float t = static_cast<float>(first_group * group_slices) + half_group;
+    float u = u_start + t * ray.u_slope, v = v_start + t * ray.v_slope;
+    float next_air = air_map.at(first_group, u, v);
+    for (int group = first_group; group < end_group; ++group) {
+        const Crossing crossing{group, t, u, v, t >= clear_from && t <= clear_to};
+        const float air = next_air;
+        t += group_slices;
+        u = u_start + t * ray.u_slope;
+        v = v_start + t * ray.v_slope;
+        // Asked for a group ahead, so that its latency passes while this one is sampled.
+        if (group + 1 < end_group) next_air = air_map.at(group + 1, u, v);
+        if (crossing.clear_of_ends && (FlatOnly ? air < 0 : air != 0)) {
+            air_sum += std::abs(air);
+        } else {
+            sample(crossing);
+        }
+    }
+    return air_sum;
+}
+
+/// The sum over slices k of slice k's bilinear value where the ray is at t = k + shift.
+template <class Stack>
+RAYDEPTH_SHARED float sum_slices(const SliceRay& ray, float shift, const Stack& stack) {
     // A ray almost parallel to an edge would suffer the same rounding of filter weights in every slice. Spreading
     // each group's taps over one more quantum averages that out.
-    constexpr float dither = Sampler::filter_quantum / group_slices;
+    constexpr float dither = Stack::filter_quantum / group_slices;
     const float u_spread = ray.u_slope + std::copysign(dither, ray.u_slope);
     const float v_spread = ray.v_slope + std::copysign(dither, ray.v_slope);
-    const float clear_from = ray.begin + (half_group + 1), clear_to = ray.end - (half_group + 1);
-
-    typename Sampler::Sums sums{};
-    float air_sum = 0;
-    float middle = static_cast<float>(ray.first_group * group_slices) + half_group + shift;
-    for (int group = ray.first_group; group < ray.end_group; ++group, middle += group_slices) {
-        const float u = ray.u + middle * ray.u_slope, v = ray.v + middle * ray.v_slope;
-        const bool clear_of_ends = middle >= clear_from && middle <= clear_to;
-        if (const float air = sampler.template air<Major>(group, u, v); air > 0 && clear_of_ends) {
-            air_sum += air;
-            continue;
-        }
+    typename Stack::Sums sums{};
+    const float air_sum = walk_groups<false>(ray, shift, stack.air, [&](const Crossing& at) {
         Taps taps;
         RAYDEPTH_EACH_SLICE
         for (int slice = 0; slice < group_slices; ++slice) {
-            taps.u[slice] = u + (static_cast<float>(slice) - half_group) * u_spread;
-            taps.v[slice] = v + (static_cast<float>(slice) - half_group) * v_spread;
+            taps.u[slice] = at.u + (static_cast<float>(slice) - half_group) * u_spread;
+            taps.v[slice] = at.v + (static_cast<float>(slice) - half_group) * v_spread;
             taps.weight[slice] = 1;
         }
-        if (!clear_of_ends) {
+        if (!at.clear_of_ends) {
             RAYDEPTH_EACH_SLICE
             for (int slice = 0; slice < group_slices; ++slice) {
-                const float t = middle + (static_cast<float>(slice) - half_group);
-                taps.weight[slice] =
-                    tent_area((ray.end - t) * nodes_per_slice) - tent_area((ray.begin - t) * nodes_per_slice);
+                const SliceShare share = slice_share(at.t + (static_cast<float>(slice) - half_group), ray.begin, ray.end);
+                const float moved = share.place(shift) - shift;
+                taps.u[slice] += moved * ray.u_slope;
+                taps.v[slice] += moved * ray.v_slope;
+                taps.weight[slice] = share.weight;
             }
         }
-        sampler.template blend<Major>(group, taps, sums);
-    }
+        stack.blend(at.group, taps, sums);
+    });
     return air_sum + total(sums);
 }
 
-/// The trapezoid rule over the trilinear interpolant, in slices. With one node a slice this is Joseph's method. A node
-/// between two slices is a blend of a bilinear sample from each, so finer rules are just more passes, shifted.
-template <int Major, class Sampler>
-RAYDEPTH_SHARED float march_linear(const SliceRay& ray, int nodes, const Sampler& sampler) {
-    const float spacing = 1 / static_cast<float>(nodes);
+/// The integral of the trilinear interpolant, in slices. With one sample a slice, this is Joseph's method.
+template <class Stack>
+RAYDEPTH_SHARED float march_linear(const SliceRay& ray, int samples, const Stack& stack) {
     float sum = 0;
-    for (int node = 1 - nodes; node < nodes; ++node) {
-        const float shift = static_cast<float>(node) * spacing;
-        sum += (1 - std::abs(shift)) * sum_slices<Major>(ray, shift, static_cast<float>(nodes), sampler);
-    }
-    return sum * spacing;
+    for (int sample = 0; sample < samples; ++sample) sum += sum_slices(ray, sample_shift(sample, samples), stack);
+    return sum / static_cast<float>(samples);
 }
 
-/// Finds, along one axis of a slice, the next face between two voxels that a ray meets.
-class FaceFinder {
+/// How a ray's path through a slice divides between the two voxels at a face.
+class FaceSplit {
 public:
-    RAYDEPTH_SHARED explicit FaceFinder(float slope)
-        : rising_(slope < 0 ? 0.0F : 1.0F), sign_(2 * rising_ - 1),
-          slices_per_voxel_(sign_ / greater(std::abs(slope), 1e-20F)) {}
+    /// A ray that runs along the face is in the upper voxel, as in the reference.
+    RAYDEPTH_SHARED explicit FaceSplit(float slope)
+        : slices_per_voxel_(1 / greater(std::abs(slope), 1e-20F)), share_at_face_(std::abs(slope) < 1e-10F ? 1 : 0.5F) {}
 
-    RAYDEPTH_SHARED float face_after(float start) const { return std::floor(start) + rising_; }
-
-    /// How much of a path of `length` slices from `start` lies in the voxel above that face.
-    RAYDEPTH_SHARED float length_above(float start, float length) const {
-        return rising_ * length - sign_ * lesser((face_after(start) - start) * slices_per_voxel_, length);
+    /// Of a path of `length` slices whose middle is `past_face` voxels above it.
+    RAYDEPTH_SHARED float upper(float past_face, float length) const {
+        return saturated(length * share_at_face_ + past_face * slices_per_voxel_);
     }
 
 private:
-    float rising_;
-    float sign_;
     float slices_per_voxel_;
+    float share_at_face_;
 };
 
-/// Siddon's exact path, in slices. No slope exceeds 1, so within a slice the ray crosses at most one face along u and
-/// one along v: its path lies in four neighbouring voxels, whose shares are found without a branch.
-template <int Major, class Sampler>
-RAYDEPTH_SHARED float march_nearest(const SliceRay& ray, const Sampler& sampler) {
-    const FaceFinder u_faces(ray.u_slope), v_faces(ray.v_slope);
+/// Siddon's exact path through a group. No slope exceeds 1, so within a slice the ray can cross only the face nearest
+/// to it along u, and the one along v: its path lies in four neighbouring voxels, whose shares need no branch.
+/// `Cut` says that the ray may begin or end in the group.
+template <bool Cut>
+RAYDEPTH_SHARED Quads cross_voxels(const SliceRay& ray, const Crossing& at, FaceSplit along_u, FaceSplit along_v) {
     const bool upper_at_same_end = (ray.u_slope < 0) == (ray.v_slope < 0);
-    typename Sampler::Sums sums{};
-    for (int group = ray.first_group; group < ray.end_group; ++group) {
-        const float group_start = static_cast<float>(group * group_slices) - 0.5F;
-        Quads quads;
-        RAYDEPTH_EACH_SLICE
-        for (int slice = 0; slice < group_slices; ++slice) {
-            const float slice_start = group_start + static_cast<float>(slice);
-            const float enter = greater(slice_start, ray.begin);
-            const float length = clamped(lesser(slice_start + 1, ray.end) - enter, 0, 1);
-            const float u = ray.u + enter * ray.u_slope, v = ray.v + enter * ray.v_slope;
-            const float upper_u = u_faces.length_above(u, length), upper_v = v_faces.length_above(v, length);
-            const float upper_both =
-                upper_at_same_end ? lesser(upper_u, upper_v) : clamped(upper_u + upper_v - length, 0, 1);
-            quads.u[slice] = u_faces.face_after(u);
-            quads.v[slice] = v_faces.face_after(v);
-            quads.weights[0][slice] = (length - upper_u) - (upper_v - upper_both);
-            quads.weights[1][slice] = upper_u - upper_both;
-            quads.weights[2][slice] = upper_v - upper_both;
-            quads.weights[3][slice] = upper_both;
+    Quads quads;
+    RAYDEPTH_EACH_SLICE
+    for (int slice = 0; slice < group_slices; ++slice) {
+        const float offset = static_cast<float>(slice) - half_group;
+        const float enter = greater(offset - 0.5F, ray.begin - at.t);
+        const float length = Cut ? saturated(lesser(offset + 0.5F, ray.end - at.t) - enter) : 1;
+        const float middle = Cut ? lesser(enter, group_slices) + length / 2 : offset;
+        const float u = at.u + middle * ray.u_slope, v = at.v + middle * ray.v_slope;
+        quads.u[slice] = std::rint(u);
+        quads.v[slice] = std::rint(v);
+        float upper_u = along_u.upper(u - quads.u[slice], length);
+        float upper_v = along_v.upper(v - quads.v[slice], length);
+        if constexpr (Cut) {
+            upper_u = lesser(upper_u, length);
+            upper_v = lesser(upper_v, length);
         }
-        sampler.template weigh<Major>(group, quads, sums);
+        const float lower_u = length - upper_u;
+        const float upper_both = upper_at_same_end ? lesser(upper_u, upper_v) : saturated(upper_v - lower_u);
+        quads.weights[0][slice] = lower_u - (upper_v - upper_both);
+        quads.weights[1][slice] = upper_u - upper_both;
+        quads.weights[2][slice] = upper_v - upper_both;
+        quads.weights[3][slice] = upper_both;
     }
-    return total(sums);
+    return quads;
+}
+
+/// The integral of voxels as boxes, in slices.
+template <class Stack>
+RAYDEPTH_SHARED float march_nearest(const SliceRay& ray, const Stack& stack) {
+    const FaceSplit along_u(ray.u_slope), along_v(ray.v_slope);
+    typename Stack::Sums sums{};
+    // Noisy air would be too rough by its mean, so only what is all one value is passed over.
+    const float flat_sum = walk_groups<true>(ray, 0, stack.air, [&](const Crossing& at) {
+        if (at.clear_of_ends) {
+            stack.weigh(at.group, cross_voxels<false>(ray, at, along_u, along_v), sums);
+        } else {
+            stack.weigh(at.group, cross_voxels<true>(ray, at, along_u, along_v), sums);
+        }
+    });
+    return flat_sum + total(sums);
 }
 
 template <int Major, bool Nearest, class Sampler>
 RAYDEPTH_SHARED float march(const Ray& ray, const RayField& field, const Sampler& sampler) {
     const SliceRay sliced = slice_ray<Major>(ray, field);
-    const float slices = Nearest ? march_nearest<Major>(sliced, sampler)
-                                 : march_linear<Major>(sliced, samples_per_slice(sliced, field.narrow), sampler);
-    return slices * sliced.step_mm * sampler.density_per_unit;
+    if constexpr (!Nearest && Sampler::condenses(Major)) {
+        if (!field.narrow && condensed::suits(sliced)) {
+            const SliceRay layered = condensed::through_layers(sliced);
+            const auto layers = sampler.template layers<Major>();
+            // Some of the weights are negative, so a ray that just misses an edge could be too.
+            return greater(sum_slices(layered, 0, layers) * layered.step_mm * layers.density_per_unit, 0);
+        }
+    }
+    const auto slices = sampler.template slices<Major>();
+    const float sum =
+        Nearest ? march_nearest(sliced, slices) : march_linear(sliced, samples_per_slice(sliced, field.narrow), slices);
+    return sum * sliced.step_mm * slices.density_per_unit;
 }
 
 /// The radiological depth of one pixel, in mm of water.

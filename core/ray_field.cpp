@@ -19,6 +19,7 @@ RayField ray_field(const Shot& shot, const Grid& grid) {
             .nearest = shot.interpolation == Interpolation::nearest,
             .narrow = std::min(shot.size.x, shot.size.y) * shot.pixel_mm < 120 || shot.pixel_count() < 1024,
             .volume_size = narrowed(grid.size),
+            .spacing_mm = narrowed(grid.spacing_mm()),
             .isocenter = narrowed(index_from_patient * (shot.isocenter_mm - grid.origin_mm)),
             .column_step = narrowed(index_from_patient * (shot.pixel_mm * view.right)),
             .row_step = narrowed(index_from_patient * (-shot.pixel_mm * view.up)),

@@ -27,6 +27,7 @@ struct RayField {
     bool nearest;
     bool narrow; ///< It has so few distinct rays that the worst ones, along some edge, could be most of them.
     Float3 volume_size;
+    Float3 spacing_mm;
     Float3 isocenter;
     Float3 column_step;
     Float3 row_step;

@@ -8,8 +8,6 @@ namespace raydepth {
 
 /// Slices are marched in groups of this many: one test for air each, and one SIMD vector on the CPU.
 inline constexpr int group_slices = 8;
-/// The side of an AirMap's cell within a slice.
-inline constexpr int air_cell_voxels = 4;
 
 constexpr int groups_covering(int slices) {
     return (slices + group_slices - 1) / group_slices;
@@ -33,9 +31,46 @@ struct SliceRay {
     float step_mm; ///< Path length from one slice to the next.
     float begin;   ///< The lesser t of the source and the ray's end.
     float end;
-    int first_group; ///< Groups outside [first_group, end_group) cannot add anything.
-    int end_group;
+    float first; ///< Between those two, the ray is beside the volume outside [first, last].
+    float last;
+    float slices; ///< How many the volume has.
+
+    /// Groups outside [first_group, end_group) cannot add anything. A slice has a say in every point less than one
+    /// slice away.
+    RAYDEPTH_SHARED int first_group() const {
+        return static_cast<int>(clamped(first, 0, slices)) / group_slices;
+    }
+    RAYDEPTH_SHARED int end_group() const {
+        const bool hits = first < last && first < slices && last > -1;
+        return hits ? static_cast<int>(lesser(std::ceil(last), slices - 1)) / group_slices + 1 : 0;
+    }
+    RAYDEPTH_SHARED float steepest_slope() const { return greater(std::abs(u_slope), std::abs(v_slope)); }
 };
+
+/// A slice counts towards the linear integral under a triangle of unit area, from one slice before it to one after.
+/// This is the part of that triangle that a ray covers.
+struct SliceShare {
+    float weight;
+    float moment; ///< About the slice.
+
+    RAYDEPTH_SHARED float centre() const { return clamped(moment / greater(weight, 1e-4F), -1, 1); }
+    /// Where a sample goes that would be at `shift` if the triangle were whole.
+    RAYDEPTH_SHARED float place(float shift) const { return centre() + weight * shift; }
+};
+
+/// Of slice t, for a ray that runs from `begin` to `end`.
+RAYDEPTH_SHARED SliceShare slice_share(float t, float begin, float end) {
+    const auto area = [](float x) { return x - 0.5F * x * std::abs(x); };
+    const auto moment = [](float x) { return x * x * (0.5F - std::abs(x) * (1.0F / 3)); };
+    const float from = clamped(begin - t, -1, 1), to = clamped(end - t, -1, 1);
+    return {area(to) - area(from), moment(to) - moment(from)};
+}
+
+/// Several samples of a slice are spread evenly about it, with the variance of that triangle.
+RAYDEPTH_SHARED float sample_shift(int sample, int samples) {
+    const auto count = static_cast<float>(samples);
+    return samples == 1 ? 0 : (static_cast<float>(sample) - (count - 1) / 2) * std::sqrt(2 / (count * count - 1));
+}
 
 RAYDEPTH_SHARED int major_axis(const Ray& ray) {
     const float x = std::abs(ray.direction[0]), y = std::abs(ray.direction[1]), z = std::abs(ray.direction[2]);
@@ -66,17 +101,11 @@ RAYDEPTH_SHARED SliceRay slice_ray(const Ray& ray, const RayField& field) {
     sliced.step_mm = ray.length_mm / std::abs(advance);
     sliced.begin = lesser(source, stop);
     sliced.end = greater(source, stop);
-
-    float first = sliced.begin, last = sliced.end;
-    clip_to_row(sliced.u, sliced.u_slope, field.volume_size[u], first, last);
-    clip_to_row(sliced.v, sliced.v_slope, field.volume_size[v], first, last);
-    // A slice has a say in every point less than one slice away.
-    const float first_slice = greater(std::floor(first), 0);
-    const float last_slice = lesser(std::ceil(last), field.volume_size[Major] - 1);
-    if (first < last && first_slice <= last_slice) {
-        sliced.first_group = static_cast<int>(first_slice) / group_slices;
-        sliced.end_group = static_cast<int>(last_slice) / group_slices + 1;
-    }
+    sliced.first = sliced.begin;
+    sliced.last = sliced.end;
+    sliced.slices = field.volume_size[Major];
+    clip_to_row(sliced.u, sliced.u_slope, field.volume_size[u], sliced.first, sliced.last);
+    clip_to_row(sliced.v, sliced.v_slope, field.volume_size[v], sliced.first, sliced.last);
     return sliced;
 }
 

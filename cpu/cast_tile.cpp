@@ -22,30 +22,19 @@ using Ints = hn::Vec<IntTag>;
 constexpr FloatTag floats;
 constexpr IntTag ints;
 
-/// The Sampler of core/march.hpp. Its lanes are the slices of one ray, so no ray depends on its neighbours.
-class Sampler {
+/// A stack of core/march.hpp. Its lanes are the slices of one ray, so no ray depends on its neighbours.
+template <int Major>
+class Stack {
 public:
     using Sums = std::array<float, hn::MaxLanes(floats)>;
     static constexpr float filter_quantum = 0;
+    AirMap air;
     float density_per_unit;
 
-    Sampler(const DensityGrid& density, const std::array<AirMap, 3>& air)
-        : density_per_unit(density.full_scale() / DensityGrid::top_level), corner_(density.row(-1, -1) - 1),
-          strides_(density.strides()), last_(density.size() + 1), air_(air.data()) {}
+    Stack(const DensityGrid& density, const AirMap& air_map)
+        : air(air_map), density_per_unit(density.full_scale() / top_level), corner_(density.row(-1, -1) - 1),
+          strides_(density.strides()), last_(density.size() + 1) {}
 
-    template <int Major>
-    float air(int group, float u, float v) const {
-        // Truncation sends the cells just outside to cell 0, which never holds air.
-        const AirMap& map = air_[Major];
-        const auto i = static_cast<unsigned>(static_cast<int>(u * (1.0F / air_cell_voxels)));
-        const auto j = static_cast<unsigned>(static_cast<int>(v * (1.0F / air_cell_voxels)));
-        const auto width = static_cast<unsigned>(map.size.x), height = static_cast<unsigned>(map.size.y);
-        return i < width && j < height
-                   ? map.sums[(static_cast<std::size_t>(group) * height + j) * width + i] * DensityGrid::top_level
-                   : 0;
-    }
-
-    template <int Major>
     void blend(int group, const Taps& taps, Sums& sums) const {
         Floats sum = hn::LoadU(floats, sums.data());
         for (int lane = 0; lane < group_slices; lane += static_cast<int>(hn::Lanes(floats))) {
@@ -54,7 +43,7 @@ public:
             const Floats y = within<v_axis(Major)>(hn::LoadU(floats, &taps.v[lane]) + half);
             const Ints column = hn::ConvertInRangeTo(ints, x), row = hn::ConvertInRangeTo(ints, y);
             const Floats across = x - hn::ConvertTo(floats, column), down = y - hn::ConvertTo(floats, row);
-            const Quad quad = gather<Major>(group * group_slices + lane, column, row);
+            const Quad quad = gather(group * group_slices + lane, column, row);
             const Floats first = mix(quad.corner, quad.next_u, across),
                          second = mix(quad.next_v, quad.next_both, across);
             sum = hn::MulAdd(mix(first, second, down), hn::LoadU(floats, &taps.weight[lane]), sum);
@@ -62,13 +51,12 @@ public:
         hn::StoreU(sum, floats, sums.data());
     }
 
-    template <int Major>
     void weigh(int group, const Quads& quads, Sums& sums) const {
         Floats sum = hn::LoadU(floats, sums.data());
         for (int lane = 0; lane < group_slices; lane += static_cast<int>(hn::Lanes(floats))) {
             const Floats x = hn::LoadU(floats, &quads.u[lane]), y = hn::LoadU(floats, &quads.v[lane]);
             const Quad quad =
-                gather<Major>(group * group_slices + lane, hn::ConvertInRangeTo(ints, within<u_axis(Major)>(x)),
+                gather(group * group_slices + lane, hn::ConvertInRangeTo(ints, within<u_axis(Major)>(x)),
                               hn::ConvertInRangeTo(ints, within<v_axis(Major)>(y)));
             const Floats weighed = quad.corner * hn::LoadU(floats, &quads.weights[0][lane]) +
                                    quad.next_u * hn::LoadU(floats, &quads.weights[1][lane]) +
@@ -103,7 +91,6 @@ private:
     }
     static Floats low_half(Ints pairs) { return hn::ConvertTo(floats, hn::And(pairs, hn::Set(ints, 0xFFFF))); }
 
-    template <int Major>
     Quad gather(int first_slice, Ints column, Ints row) const {
         // Lanes hold 32-bit offsets. Counting them from the first lane's row lets the volume be larger than that.
         constexpr int u = u_axis(Major), v = v_axis(Major);
@@ -120,7 +107,18 @@ private:
     const std::uint16_t* corner_;
     std::array<std::ptrdiff_t, 3> strides_;
     glm::vec3 last_;
-    const AirMap* air_;
+};
+
+struct Sampler {
+    const DensityGrid* density;
+    const AirMaps* air;
+
+    static constexpr bool condenses(int /*major*/) { return false; }
+
+    template <int Major>
+    Stack<Major> slices() const {
+        return {*density, (*air)[Major]};
+    }
 };
 
 template <bool Nearest>
@@ -128,13 +126,14 @@ template <bool Nearest>
     return cast_ray<Nearest>(rays, column, row, sampler);
 }
 
-void cast_rays(const DensityGrid& density, const std::array<AirMap, 3>& air, const RayField& rays, glm::ivec2 begin,
+void cast_rays(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin,
                glm::ivec2 end, float* depth_mm) {
-    const Sampler sampler(density, air);
+    const Sampler sampler{&density, &air};
     for (int row = begin.y; row < end.y; ++row) {
         for (int column = begin.x; column < end.x; ++column) {
-            depth_mm[static_cast<std::size_t>(row) * rays.width + column] =
-                rays.nearest ? cast_one<true>(rays, column, row, sampler) : cast_one<false>(rays, column, row, sampler);
+            float& pixel = depth_mm[static_cast<std::size_t>(row) * rays.width + column];
+            if (!std::isnan(pixel)) continue;
+            pixel = rays.nearest ? cast_one<true>(rays, column, row, sampler) : cast_one<false>(rays, column, row, sampler);
         }
     }
 }
@@ -153,7 +152,7 @@ namespace raydepth::cpu {
 HWY_EXPORT(cast_rays);
 HWY_EXPORT(target_name);
 
-void cast_tile(const DensityGrid& density, const std::array<AirMap, 3>& air, const RayField& rays, glm::ivec2 begin,
+void cast_tile(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin,
                glm::ivec2 end, float* depth_mm) {
     HWY_DYNAMIC_DISPATCH(cast_rays)(density, air, rays, begin, end, depth_mm);
 }

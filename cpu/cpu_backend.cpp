@@ -3,6 +3,8 @@
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
 #include "cpu/cast_tile.hpp"
+#include "cpu/slice_stacks.hpp"
+#include "cpu/warp.hpp"
 
 #include <glm/common.hpp>
 #include <tbb/blocked_range2d.h>
@@ -15,28 +17,67 @@
 namespace raydepth::cpu {
 namespace {
 
-class CpuBackend final : public Backend {
-public:
-    explicit CpuBackend(DensityGrid density) : density_(std::move(density)), air_(map_air(density_)) {}
+/// A swept pixel that may be wrong by more than this gets a ray of its own.
+const float sweep_tolerance_mm = getenv("TOL")?atof(getenv("TOL")):0.5F;
 
-    std::string device_name() const override { return cpu::device_name(); }
-    BlockLimits limits() const override { return {}; }
-    Block preferred_block() const override { return {16, 16}; }
+/// One picture in the making.
+struct Frame {
+    const RayField& rays;
+    Launch launch;
+    const std::stop_token& stop;
+    std::span<float> depth_mm;
+    BlockMap* map = nullptr; ///< Set if tiles are to be timed.
 
-    double cast(const RayField& rays, const Launch& launch, std::span<float> depth_mm,
-                const std::stop_token& stop) override {
-        const Stopwatch watch;
-        const glm::ivec2 image(rays.width, rays.height);
-        const glm::ivec2 grid = grid_covering(image, launch.block);
+    float* row(int index) const { return &depth_mm[static_cast<std::size_t>(index) * rays.width]; }
+
+    /// Calls `work(begin, end)` for each tile of `size` on all threads. Their times go into `map` from `first_number`.
+    template <class Work>
+    void for_each_tile(glm::ivec2 size, std::size_t first_number, Work work) const {
+        const glm::ivec2 grid = grid_covering(size, launch.block);
+        if (map != nullptr) map->microseconds.resize(std::max(map->microseconds.size(), first_number + grid.x * static_cast<std::size_t>(grid.y)));
         tbb::parallel_for(tbb::blocked_range2d<int>(0, grid.y, 0, grid.x), [&](const tbb::blocked_range2d<int>& tiles) {
             for (int y = tiles.rows().begin(); y < tiles.rows().end(); ++y) {
                 for (int x = tiles.cols().begin(); x < tiles.cols().end() && !stop.stop_requested(); ++x) {
+                    const std::optional<Stopwatch> watch = map != nullptr ? std::optional(Stopwatch()) : std::nullopt;
                     const glm::ivec2 begin = glm::ivec2(x, y) * launch.block;
-                    cast_tile(density_, air_, rays, begin, glm::min(begin + launch.block, image), depth_mm.data());
+                    work(begin, glm::min(begin + launch.block, size));
+                    if (watch) map->microseconds[first_number + y * static_cast<std::size_t>(grid.x) + x] = static_cast<float>(1000 * watch->elapsed_ms());
                 }
             }
         });
-        return watch.elapsed_ms();
+    }
+};
+
+class CpuBackend final : public Backend {
+public:
+    explicit CpuBackend(DensityGrid density) : density_(std::move(density)), air_(density_), stacks_(density_) {}
+
+    std::string device_name() const override { return cpu::device_name(); }
+    BlockLimits limits() const override { return {}; }
+    Block preferred_block(const RayField& /*rays*/, std::size_t /*views*/) const override { return {16, 16}; }
+
+    double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
+                const std::stop_token& stop) override {
+        const std::size_t pixels = static_cast<std::size_t>(views.front().width) * views.front().height;
+        std::vector<float> unwanted(depth_mm.empty() ? pixels : 0);
+        double total_ms = 0;
+        for (std::size_t view = 0; view < views.size(); ++view) {
+            total_ms += fill({views[view], launch, stop, depth_mm.empty() ? unwanted : depth_mm.subspan(view * pixels, pixels)});
+        }
+        return total_ms;
+    }
+
+    BlockMap map_blocks(const RayField& rays, Block block, const std::stop_token& stop) override {
+        BlockMap map = image_tiling({rays.width, rays.height}, block);
+        std::vector<float> unwanted(map.block_of_pixel.size());
+        fill({rays, {block}, stop, unwanted, &map});
+        return map;
+    }
+
+    std::vector<glm::ivec2> lattices(const RayField& rays) const override {
+        std::vector<glm::ivec2> sizes;
+        for (const Lattice& lattice : plan_lattices(rays, false)) sizes.push_back(grid_covering(lattice.size, cell_rays));
+        return sizes;
     }
 
     std::unique_ptr<SharedBuffer> share(unsigned /*gl_buffer*/) override {
@@ -44,8 +85,46 @@ public:
     }
 
 private:
+    /// Sweeps what is worth sweeping, and casts a ray for every pixel that is still NaN.
+    double fill(const Frame& frame) {
+        const RayField& rays = frame.rays;
+        const std::vector<Lattice> lattices = plan_lattices(rays, frame.launch.draft);
+        // A stack that is made on first use belongs to loading, and would mislead whoever reads this frame's time.
+        for (const Lattice& lattice : lattices) stacks_.across(lattice.major);
+        const Stopwatch watch;
+        tbb::parallel_for(0, rays.height, [&](int row) { std::fill_n(frame.row(row), rays.width, NAN); });
+        for (const Lattice& lattice : lattices) sweep(frame, lattice);
+        if(getenv("STAT")){auto t=watch.elapsed_ms();for(auto&l:lattices)printf("[%d %dx%d]",l.major,l.size.x,l.size.y);printf(" %.1fms nan %.2f%% ",t,100.*std::ranges::count_if(frame.depth_mm,[](float x){return x!=x;})/frame.depth_mm.size());}
+        frame.for_each_tile({rays.width, rays.height}, 0, [&](glm::ivec2 begin, glm::ivec2 end) {
+            cast_tile(density_, air_, rays, begin, end, frame.depth_mm.data());
+        });
+        return watch.elapsed_ms();
+    }
+
+    void sweep(const Frame& frame, const Lattice& lattice) {
+        const RayField& rays = frame.rays;
+        const SliceStack slices = stacks_.across(lattice.major);
+        const LatticeEnds ends(lattice, rays);
+        LatticeValues raw(lattice);
+        const std::size_t first_tile = frame.map != nullptr ? frame.map->microseconds.size() : 0;
+        frame.for_each_tile(raw.cells(), first_tile,
+                            [&](glm::ivec2 begin, glm::ivec2 end) { sweep_tile(slices, lattice, ends, begin, end, raw); });
+        if (frame.stop.stop_requested()) return;
+
+        SweptLattice swept(lattice);
+        tbb::parallel_for(0, lattice.size.y, [&](int row) { refine_row(raw, row, swept); });
+        const float tolerance_mm = frame.launch.draft ? HUGE_VALF : sweep_tolerance_mm;
+        tbb::parallel_for(0, rays.height, [&](int row) {
+            warp_row(swept, rays, density_.full_scale() / top_level, tolerance_mm, row, frame.row(row));
+            if (frame.map == nullptr) return;
+            number_tiles(lattice, rays, frame.launch.block, static_cast<int>(first_tile), row,
+                         &frame.map->block_of_pixel[static_cast<std::size_t>(row) * rays.width]);
+        });
+    }
+
     DensityGrid density_;
-    std::array<AirMap, 3> air_;
+    AirMaps air_;
+    SliceStacks stacks_;
 };
 
 } // namespace

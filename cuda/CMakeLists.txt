@@ -6,7 +6,8 @@ if(NOT RAYDEPTH_CUDA)
 endif()
 
 find_package(CUDAToolkit REQUIRED)
-target_sources(raydepth_cuda PRIVATE cuda_backend.cpp devices.cpp kernels.cu texture.cpp volume_textures.cpp)
+target_sources(raydepth_cuda PRIVATE
+  cuda_backend.cpp depth_kernels.cu devices.cpp stack_kernels.cu texture.cpp volume_textures.cpp)
 target_link_libraries(raydepth_cuda PRIVATE CUDA::cudart_static)
-target_compile_options(raydepth_cuda PRIVATE
-  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;--threads=0;-Xcompiler=-Wall,-Wextra>")
+target_compile_options(raydepth_cuda PUBLIC
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;--threads=0;-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")

@@ -41,8 +41,4 @@ private:
     T value_{};
 };
 
-using DeviceMemory = Handle<void*, cudaFree>;
-using Stream = Handle<cudaStream_t, cudaStreamDestroy>;
-using Event = Handle<cudaEvent_t, cudaEventDestroy>;
-
 } // namespace raydepth::cuda

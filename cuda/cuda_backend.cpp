@@ -1,5 +1,7 @@
 #include "cuda/cuda_backend.hpp"
 
+#include "cuda/depth_kernels.hpp"
+#include "cuda/stream.hpp"
 #include "cuda/volume_textures.hpp"
 
 #include <cuda_gl_interop.h>
@@ -11,73 +13,77 @@ namespace raydepth::cuda {
 namespace {
 
 /// A display's watchdog kills launches that last seconds, so a larger image than any screen is cast in bands.
-constexpr int max_band_rays = 1 << 24;
-
-/// Two events around a launch.
-struct LaunchTimer {
-    Event start;
-    Event finish;
-
-    LaunchTimer() {
-        check(cudaEventCreate(start.out()), "creating an event");
-        check(cudaEventCreate(finish.out()), "creating an event");
-    }
-
-    std::optional<double> elapsed_ms() const {
-        float ms = 0;
-        const cudaError_t status = cudaEventElapsedTime(&ms, start.get(), finish.get());
-        if (!succeeded(status) && status == cudaErrorNotReady) return std::nullopt;
-        check(status, "casting rays");
-        return ms;
-    }
-};
-
-Stream open_stream(int device) {
-    warm_up(device);
-    Stream stream;
-    check(cudaStreamCreateWithFlags(stream.out(), cudaStreamNonBlocking), "creating a stream");
-    return stream;
-}
+constexpr int max_launch_rays = 1 << 24;
 
 class CudaBackend final : public Backend {
 public:
-    CudaBackend(const DensityGrid& density, int device, Layout layout)
-        : device_(devices().at(device)), stream_(open_stream(device)), textures_(density, device_, stream_.get()) {
-        check(limit_block_threads(device_.limits.threads), "loading the kernels");
-        try {
-            if (layout != Layout::lean) textures_.add_layers(device_, stream_.get());
-        } catch (const GpuError& error) {
-            if (layout == Layout::layered) throw;
-            why_no_layers_ = error.what();
-        }
-    }
+    CudaBackend(const Volume& volume, const Levels& levels, int device, Layout layout, const CudaBackend* earlier)
+        : device_(earlier != nullptr ? earlier->device_ : devices().at(device)), stream_(open_stream(device)),
+          voxels_(earlier != nullptr && earlier->voxels_->holds_hu()
+                      ? earlier->voxels_
+                      : std::make_shared<const VoxelTexture>(volume, levels, device_, stream())),
+          textures_(make_textures(levels, layout)), registers_{registers_of(false), registers_of(true)} {}
 
     std::string device_name() const override { return device_.name; }
     BlockLimits limits() const override { return device_.limits; }
-    Block preferred_block() const override { return {8, 16}; }
-    bool has_layers() const override { return textures_.has_layers(); }
+    Block preferred_block(const RayField& /*rays*/, std::size_t views) const override {
+        // Alone, small square warps share the most texels. In a stack, wide bands share the most of the L2 cache.
+        return views > 1 ? Block(32, 16) : Block(8, 8);
+    }
+    bool has_layers() const override { return view().layered; }
     std::string why_no_layers() const override { return why_no_layers_; }
 
-    double cast(const RayField& rays, const Launch& launch, std::span<float> depth_mm,
+    double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
                 const std::stop_token& stop) override {
-        const std::scoped_lock lock(band_mutex_);
+        const std::scoped_lock lock(image_mutex_);
         select();
-        const int band_rows = std::min(rays.height, max_band_rays / rays.width);
-        const std::size_t row_bytes = rays.width * sizeof(float);
-        float* band = band_memory(band_rows * row_bytes);
+        const int width = views.front().width, height = views.front().height;
+        const std::size_t batch = std::clamp(max_launch_rays / width / height, 1, max_views_per_launch);
+        const int band_rows = std::min(height, max_launch_rays / width);
         double total_ms = 0;
-        for (int row = 0; row < rays.height && !stop.stop_requested(); row += band_rows) {
-            const int rows = std::min(band_rows, rays.height - row);
-            // Memory that is used again would hide an unwritten pixel behind an earlier picture. These bytes are NaN.
-            check(cudaMemsetAsync(band, 0xFF, rows * row_bytes, stream()), "clearing the image");
-            const PendingTime time = queue(rays, launch, row, rows, band);
-            check(cudaMemcpyAsync(&depth_mm[static_cast<std::size_t>(row) * rays.width], band, rows * row_bytes,
-                                  cudaMemcpyDeviceToHost, stream()),
-                  "reading the image back");
-            check(cudaStreamSynchronize(stream()), "casting rays");
-            total_ms += time().value_or(0);
+        for (std::size_t first = 0; first < views.size(); first += batch) {
+            const std::span<const RayField> some = views.subspan(first, std::min(batch, views.size() - first));
+            for (int row = 0; row < height && !stop.stop_requested(); row += band_rows) {
+                const int rows = std::min(band_rows, height - row);
+                const std::size_t pixels = some.size() * rows * width;
+                const StreamTimer timer = queue(some, shape(some.front(), launch.block, row, rows, blank_image(pixels)));
+                image_.copy_to(depth_mm.empty() ? depth_mm : depth_mm.subspan((first * height + row) * width, pixels),
+                               stream());
+                total_ms += timer.wait_ms();
+            }
         }
         return total_ms;
+    }
+
+    BlockMap map_blocks(const RayField& rays, Block block, const std::stop_token& /*stop*/) override {
+        const std::scoped_lock lock(image_mutex_);
+        select();
+        const glm::ivec2 image(rays.width, rays.height);
+        BlockMap map = image_tiling(image, block);
+        std::vector<unsigned> nanoseconds(map.microseconds.size());
+        const DeviceBuffer<unsigned> clocks(nanoseconds.size());
+        clocks.fill_bytes(0, clocks.size(), stream());
+        check(launch_timed_depth(rays, view(), shape(rays, block, 0, image.y, blank_image(map.block_of_pixel.size())),
+                                 clocks.data()),
+              "launching the depth kernel");
+        clocks.copy_to(nanoseconds, stream());
+        std::ranges::transform(nanoseconds, map.microseconds.begin(),
+                               [](unsigned each) { return static_cast<float>(each) / 1000; });
+        return map;
+    }
+
+    std::optional<Occupancy> occupancy(const RayField& rays, Block block) const override {
+        select();
+        int blocks = 0;
+        check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, depth_kernel_for(rays.nearest, has_layers()),
+                                                            block.x * block.y, 0),
+              "asking for the kernel's occupancy");
+        return Occupancy{.registers = registers_.at(rays.nearest ? 1 : 0),
+                         .blocks = blocks,
+                         .multiprocessors = device_.multiprocessors,
+                         .most_warps = device_.threads_per_multiprocessor / warp_threads,
+                         .most_blocks = device_.blocks_per_multiprocessor,
+                         .most_registers = device_.registers_per_multiprocessor};
     }
 
     std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) override;
@@ -85,41 +91,52 @@ public:
     /// Each thread has its own current device.
     void select() const { check(cudaSetDevice(device_.index), "choosing the GPU"); }
     cudaStream_t stream() const { return stream_.get(); }
+    const TextureView& view() const { return textures_.view(); }
 
-    PendingTime queue(const RayField& rays, const Launch& launch, int first_row, int rows,
-                      float* device_depth_mm) const {
-        const glm::ivec2 grid = grid_covering({rays.width, rows}, launch.block);
-        const DepthLaunch shape{.grid = dim3(grid.x, grid.y),
-                                .block = dim3(launch.block.x, launch.block.y),
-                                .layered = has_layers() && launch.layout != Layout::lean,
-                                .first_row = first_row,
-                                .rows = rows,
-                                .depth_mm = device_depth_mm};
-        const auto timer = std::make_shared<LaunchTimer>();
-        check(cudaEventRecord(timer->start.get(), stream()), "timing a launch");
-        check(launch_depth(rays, textures_.view(), shape, stream()), "launching the depth kernel");
-        check(cudaEventRecord(timer->finish.get(), stream()), "timing a launch");
-        return [timer] { return timer->elapsed_ms(); };
+    DepthLaunch shape(const RayField& rays, Block block, int first_row, int rows, float* device_depth_mm) const {
+        const glm::ivec2 grid = grid_covering({rays.width, rows}, block);
+        return {dim3(grid.x, grid.y), dim3(block.x, block.y), first_row, rows, device_depth_mm, stream()};
+    }
+
+    StreamTimer queue(std::span<const RayField> views, const DepthLaunch& launch) const {
+        return {stream(), [&] { check(launch_depth(views, view(), launch), "launching the depth kernel"); }};
     }
 
 private:
-    float* band_memory(std::size_t bytes) {
-        if (bytes > band_bytes_) {
-            band_bytes_ = 0;
-            band_ = {};
-            check(cudaMalloc(band_.out(), bytes), "making room for the image");
-            band_bytes_ = bytes;
+    VolumeTextures make_textures(const Levels& levels, Layout layout) {
+        try {
+            return {*voxels_, levels, layout != Layout::lean, device_, stream()};
+        } catch (const GpuError& error) {
+            if (layout != Layout::automatic) throw;
+            why_no_layers_ = error.what();
+            return {*voxels_, levels, false, device_, stream()};
         }
-        return static_cast<float*>(band_.get());
+    }
+
+    int registers_of(bool nearest) const {
+        cudaFuncAttributes attributes{};
+        check(cudaFuncGetAttributes(&attributes, depth_kernel_for(nearest, has_layers())), "loading the kernels");
+        return attributes.numRegs;
+    }
+
+    /// Memory that is used again would hide an unwritten pixel behind an earlier picture, so it is filled with NaN.
+    float* blank_image(std::size_t pixels) {
+        if (pixels > image_.size()) {
+            image_ = {};
+            image_ = DeviceBuffer<float>(pixels);
+        }
+        image_.fill_bytes(0xFF, pixels, stream());
+        return image_.data();
     }
 
     Device device_;
     Stream stream_;
-    VolumeTextures textures_;
+    std::shared_ptr<const VoxelTexture> voxels_;
     std::string why_no_layers_;
-    std::mutex band_mutex_;
-    DeviceMemory band_;
-    std::size_t band_bytes_ = 0;
+    VolumeTextures textures_;
+    std::array<int, 2> registers_;
+    std::mutex image_mutex_;
+    DeviceBuffer<float> image_;
 };
 
 /// An OpenGL pixel buffer that the kernel writes directly.
@@ -141,9 +158,10 @@ public:
         check(cudaGraphicsResourceGetMappedPointer(&pixels, &bytes, resource), "finding the pixel buffer");
         if (bytes < sizeof(float) * rays.width * rays.height)
             throw GpuError("the pixel buffer is smaller than the image");
-        PendingTime time = backend_->queue(rays, launch, 0, rays.height, static_cast<float*>(pixels));
+        const auto timer = std::make_shared<StreamTimer>(
+            backend_->queue({&rays, 1}, backend_->shape(rays, launch.block, 0, rays.height, static_cast<float*>(pixels))));
         check(cudaGraphicsUnmapResources(1, &resource, backend_->stream()), "unmapping the pixel buffer");
-        return time;
+        return [timer] { return timer->elapsed_ms(); };
     }
 
 private:
@@ -158,8 +176,13 @@ std::unique_ptr<SharedBuffer> CudaBackend::share(unsigned gl_buffer) {
 
 } // namespace
 
-std::unique_ptr<Backend> make_backend(const DensityGrid& density, int device, Layout layout) {
-    return std::make_unique<CudaBackend>(density, device, layout);
+std::unique_ptr<Backend> make_backend(const Volume& volume, const Levels& levels, int device, Layout layout,
+                                      const Backend* earlier) {
+    return std::make_unique<CudaBackend>(volume, levels, device, layout, dynamic_cast<const CudaBackend*>(earlier));
+}
+
+const TextureView& textures_of(const Backend& backend) {
+    return dynamic_cast<const CudaBackend&>(backend).view();
 }
 
 } // namespace raydepth::cuda

@@ -16,6 +16,9 @@ struct Device {
     std::string name;
     std::string compute_capability;
     int multiprocessors = 0;
+    int threads_per_multiprocessor = 0;
+    int blocks_per_multiprocessor = 0;
+    int registers_per_multiprocessor = 0;
     std::size_t memory_bytes = 0;
     BlockLimits limits;
     glm::ivec3 max_texture_3d{0};

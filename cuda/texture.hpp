@@ -13,7 +13,12 @@ using TextureObject = Handle<cudaTextureObject_t, cudaDestroyTextureObject>;
 using SurfaceObject = Handle<cudaSurfaceObject_t, cudaDestroySurfaceObject>;
 
 inline constexpr cudaChannelFormatDesc level_texels{16, 0, 0, 0, cudaChannelFormatKindUnsigned};
-inline constexpr cudaChannelFormatDesc float_texels{32, 0, 0, 0, cudaChannelFormatKindFloat};
+inline constexpr cudaChannelFormatDesc signed_texels{16, 0, 0, 0, cudaChannelFormatKindSigned};
+
+struct Texture {
+    Array array;
+    TextureObject object;
+};
 
 Array make_array(glm::ivec3 size, const cudaChannelFormatDesc& texels, unsigned flags = cudaArrayDefault);
 

@@ -1,9 +1,11 @@
 #include "cuda/volume_textures.hpp"
 
-#include "core/air_map.hpp"
-#include "core/slice_ray.hpp"
+#include "core/density.hpp"
+#include "cuda/stack_kernels.hpp"
 
 #include <glm/vector_relational.hpp>
+
+#include <algorithm>
 
 namespace raydepth::cuda {
 namespace {
@@ -15,52 +17,140 @@ void require_fit(glm::ivec3 size, glm::ivec3 limit, const char* kind) {
     }
 }
 
+dim3 extent(glm::ivec3 size) {
+    return dim3(size.x, size.y, size.z);
+}
+
+std::size_t element_count(glm::ivec3 size) {
+    return Grid{.size = size}.voxel_count();
+}
+
+/// A layer index clamps instead of reading the border, so zeros fill the last group.
+glm::ivec3 in_whole_groups(glm::ivec3 size) {
+    return {size.x, size.y, groups_covering(size.z) * group_slices};
+}
+
 } // namespace
 
-VolumeTextures::VolumeTextures(const DensityGrid& density, const Device& device, cudaStream_t stream)
-    : size_(density.size()), full_scale_(density.full_scale()) {
+VoxelTexture::VoxelTexture(const Volume& volume, const Levels& levels, const Device& device, cudaStream_t stream)
+    : size_(volume.grid.size), holds_hu_(std::holds_alternative<Buffer<std::int16_t>>(volume.values)) {
     require_fit(size_, device.max_texture_3d, "3D");
-    const auto& strides = density.strides();
-    volume_.array = make_array(size_, level_texels);
-    upload(volume_.array, size_, density.row(0, 0), strides[1] * sizeof(std::uint16_t), strides[2] / strides[1],
-           stream);
-    volume_.object = make_texture(volume_.array, cudaFilterModeLinear, cudaReadModeNormalizedFloat);
-    unfiltered_ = make_texture(volume_.array, cudaFilterModePoint, cudaReadModeNormalizedFloat);
-
-    const std::array<AirMap, 3> maps = map_air(density);
-    for (int axis = 0; axis < 3; ++axis) {
-        const AirMap& map = maps[axis];
-        air_[axis].array = make_array(map.size, float_texels);
-        upload(air_[axis].array, map.size, map.sums.data(), map.size.x * sizeof(float), map.size.y, stream);
-        air_[axis].object = make_texture(air_[axis].array, cudaFilterModePoint, cudaReadModeElementType);
+    texture_.array = make_array(size_, level_texels);
+    if (holds_hu_) {
+        upload(texture_.array, size_, std::get<Buffer<std::int16_t>>(volume.values).data(),
+               size_.x * sizeof(std::int16_t), size_.y, stream);
+    } else {
+        const DensityGrid density(volume, levels);
+        const auto& strides = density.strides();
+        upload(texture_.array, size_, density.row(0, 0), strides[1] * sizeof(std::uint16_t), strides[2] / strides[1],
+               stream);
     }
+    texture_.object = make_texture(texture_.array, cudaFilterModePoint, cudaReadModeElementType);
 }
 
-void VolumeTextures::add_layers(const Device& device, cudaStream_t stream) {
-    std::array<Texture, 3> layers;
-    for (int axis = 0; axis < 3; ++axis) {
-        // A layer index clamps instead of reading the border, so zeros fill the last group.
-        const glm::ivec3 size(size_[u_axis(axis)], size_[v_axis(axis)], groups_covering(size_[axis]) * group_slices);
-        require_fit(size, device.max_texture_layered, "layered");
-        Texture& stack = layers[axis];
-        stack.array = make_array(size, level_texels, cudaArrayLayered | cudaArraySurfaceLoadStore);
-        const SurfaceObject surface = make_surface(stack.array);
-        check(launch_copy_to_layers(unfiltered_.get(), axis, surface.get(), dim3(size.x, size.y, size.z), stream),
-              "launching the copy to layers");
-        check(cudaStreamSynchronize(stream), "copying the volume to layers");
-        stack.object = make_texture(stack.array, cudaFilterModeLinear, cudaReadModeNormalizedFloat);
+/// Queues the kernels that fill the textures, and holds what they need until they have finished.
+class VolumeTextures::Builder {
+public:
+    Builder(VolumeTextures& target, const VoxelTexture& voxels, const Levels& levels, cudaStream_t stream)
+        : target_(&target), voxels_(&voxels), full_scale_(levels.full_scale()), stream_(stream),
+          table_(levels.table().size()) {
+        std::vector<std::uint32_t> table(levels.table().begin(), levels.table().end());
+        if (!voxels.holds_hu()) std::ranges::generate(table, [level = 0U]() mutable { return level++ << 16; });
+        table_.copy_from(table, stream);
     }
-    layers_ = std::move(layers);
-}
 
-TextureView VolumeTextures::view() const {
-    TextureView view{
-        .density_per_unit = full_scale_, .filtered = volume_.object.get(), .unfiltered = unfiltered_.get()};
-    for (int axis = 0; axis < 3; ++axis) {
-        view.air_maps[axis] = air_[axis].object.get();
-        view.layers[axis] = layers_[axis].object.get();
+    void build_lean() {
+        const glm::ivec3 size = voxels_->size();
+        const cudaSurfaceObject_t surface = add_array(size, level_texels, cudaArrayDefault);
+        check(launch_calibrate(voxels_->object(), table_.data(), {surface, false, 2}, size.z, extent(size), stream_),
+              "calibrating");
+        const cudaTextureObject_t filtered = add_texture(cudaFilterModeLinear);
+        target_->view_.unfiltered = add_texture(cudaFilterModePoint);
+        for (int axis = 0; axis < 3; ++axis)
+            target_->view_.slices[axis] = with_air({filtered, false, axis}, across(axis), full_scale_, top_level);
     }
-    return view;
+
+    void build_layered(const Device& device) {
+        for (int axis = 0; axis < 3; ++axis) {
+            const glm::ivec3 size = across(axis), stored = in_whole_groups(size);
+            require_fit(stored, device.max_texture_layered, "layered");
+            const cudaSurfaceObject_t surface = add_array(stored, level_texels, cudaArrayLayered);
+            check(launch_calibrate(voxels_->object(), table_.data(), {surface, true, axis}, size.z, extent(stored),
+                                   stream_),
+                  "calibrating");
+            target_->view_.slices[axis] =
+                with_air({add_texture(cudaFilterModeLinear), true, axis}, size, full_scale_, top_level);
+            if (axis < condensed_axes) condense(axis);
+        }
+    }
+
+private:
+    /// The volume's size along u, v and the axis.
+    glm::ivec3 across(int axis) const {
+        const glm::ivec3 size = voxels_->size();
+        return {size[u_axis(axis)], size[v_axis(axis)], size[axis]};
+    }
+
+    cudaSurfaceObject_t add_array(glm::ivec3 size, const cudaChannelFormatDesc& texels, unsigned flags) {
+        const Array& array = target_->arrays_.emplace_back(make_array(size, texels, flags | cudaArraySurfaceLoadStore));
+        return surfaces_.emplace_back(make_surface(array)).get();
+    }
+
+    /// Of the array added last.
+    cudaTextureObject_t add_texture(cudaTextureFilterMode filter) {
+        return target_->objects_.emplace_back(make_texture(target_->arrays_.back(), filter, cudaReadModeNormalizedFloat))
+            .get();
+    }
+
+    void condense(int axis) {
+        static const condensed::Weights weights = condensed::weights();
+        const glm::ivec3 source = across(axis), size(source.x, source.y, condensed::layers_covering(source.z));
+        const cudaSurfaceObject_t surface = add_array(in_whole_groups(size), signed_texels, cudaArrayLayered);
+        check(launch_condense(target_->view_.slices[axis].texture, source.z, weights, surface,
+                              extent(in_whole_groups(size)), stream_),
+              "condensing the volume");
+        target_->view_.condensed[axis] =
+            with_air({add_texture(cudaFilterModeLinear), true, axis}, size, full_scale_ * condensed_headroom, 32767);
+    }
+
+    StackView with_air(const Slices<cudaTextureObject_t>& slices, glm::ivec3 size, float density_per_unit,
+                       float levels_per_unit) {
+        const glm::ivec3 counts = size / cube_side;
+        if (element_count(counts) > cubes_.size()) cubes_ = DeviceBuffer<Cube>(element_count(counts));
+        if (element_count(counts) > 0)
+            check(launch_summarise(slices, cubes_.data(), extent(counts), stream_), "looking for air");
+
+        const auto [width, height, groups] = air_map_size(size.x, size.y, size.z);
+        float* entries = target_->air_maps_.emplace_back(element_count({width, height, groups})).data();
+        const AirMapper mapper{.cubes = cubes_.data(),
+                               .counts = {counts.x, counts.y, counts.z},
+                               .strides = {1, counts.x, std::ptrdiff_t{counts.x} * counts.y},
+                               .density_per_unit = density_per_unit,
+                               .rounding = 1 / levels_per_unit};
+        check(launch_map_air(mapper, entries, dim3(width, height, groups), stream_), "looking for air");
+        return {slices.handle, {entries, static_cast<unsigned>(width), static_cast<unsigned>(height)}, density_per_unit};
+    }
+
+    VolumeTextures* target_;
+    const VoxelTexture* voxels_;
+    float full_scale_;
+    cudaStream_t stream_;
+    std::vector<SurfaceObject> surfaces_;
+    // Last, so that if building fails, freeing them waits for the kernels before the surfaces go.
+    DeviceBuffer<std::uint32_t> table_;
+    DeviceBuffer<Cube> cubes_;
+};
+
+VolumeTextures::VolumeTextures(const VoxelTexture& voxels, const Levels& levels, bool layered, const Device& device,
+                               cudaStream_t stream) {
+    view_.layered = layered;
+    Builder builder(*this, voxels, levels, stream);
+    if (layered) {
+        builder.build_layered(device);
+    } else {
+        builder.build_lean();
+    }
+    check(cudaStreamSynchronize(stream), "calibrating");
 }
 
 } // namespace raydepth::cuda

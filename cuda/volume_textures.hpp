@@ -1,37 +1,48 @@
 #pragma once
 
-#include "core/density.hpp"
+#include "core/levels.hpp"
+#include "core/volume.hpp"
 #include "cuda/devices.hpp"
-#include "cuda/kernels.hpp"
+#include "cuda/memory.hpp"
 #include "cuda/texture.hpp"
+#include "cuda/texture_view.hpp"
 
-#include <array>
+#include <vector>
 
 namespace raydepth::cuda {
 
-/// A volume on the device: 3D textures, which are all that a kernel needs, and perhaps layered copies.
-class VolumeTextures {
+/// The CT in a 3D texture of 16 bits a voxel. Whole HU are held as they are, so that a new calibration needs no new
+/// upload. Other values would take too much room, and are held as their levels.
+class VoxelTexture {
 public:
-    VolumeTextures(const DensityGrid& density, const Device& device, cudaStream_t stream);
+    VoxelTexture(const Volume& volume, const Levels& levels, const Device& device, cudaStream_t stream);
 
-    /// Copies the 3D texture, on the device, into a stack of layers for each axis. On GpuError nothing has changed.
-    void add_layers(const Device& device, cudaStream_t stream);
-
-    bool has_layers() const { return layers_[0].array.get() != nullptr; }
-    TextureView view() const;
+    bool holds_hu() const { return holds_hu_; }
+    glm::ivec3 size() const { return size_; }
+    cudaTextureObject_t object() const { return texture_.object.get(); }
 
 private:
-    struct Texture {
-        Array array;
-        TextureObject object;
-    };
-
     glm::ivec3 size_;
-    float full_scale_;
-    Texture volume_;
-    TextureObject unfiltered_;
-    std::array<Texture, 3> air_;
-    std::array<Texture, 3> layers_;
+    bool holds_hu_;
+    Texture texture_;
+};
+
+/// The densities that rays sample, made on the device: a 3D texture, or stacks of layers for each axis.
+class VolumeTextures {
+public:
+    /// Throws GpuError if they do not fit.
+    VolumeTextures(const VoxelTexture& voxels, const Levels& levels, bool layered, const Device& device,
+                   cudaStream_t stream);
+
+    const TextureView& view() const { return view_; }
+
+private:
+    class Builder;
+
+    std::vector<Array> arrays_;
+    std::vector<TextureObject> objects_;
+    std::vector<DeviceBuffer<float>> air_maps_;
+    TextureView view_{};
 };
 
 } // namespace raydepth::cuda

@@ -23,9 +23,10 @@ TEST(Calibration, IsLinearBetweenPointsAndConstantBeyondThem) {
 TEST(Calibration, CountsSaturatedVoxelsAndThosePastTheTable) {
     const Volume row = sampled({.size = {10, 1, 1}}, [](glm::dvec3 at) { return at.x < 3 ? 3071 : at.x * 100 - 500; });
     const Calibration table("short", {{0, 1}, {350, 1.2}});
-    const ValueReport report = survey(row, table);
-    EXPECT_EQ(std::tuple(report.saturated, report.below_table, report.above_table), std::tuple(3, 2, 4));
-    EXPECT_EQ(report.warnings(table).size(), 3U);
+    const ValueRange range = value_range(row);
+    EXPECT_EQ(std::tuple(range.saturated, count_below_table(row, range, table), count_above_table(row, range, table)),
+              std::tuple(3, 2, 4));
+    EXPECT_EQ(survey(row, range, table).size(), 3U);
 }
 
 TEST(CalibrationFile, ReadsTheSameTableHoweverItWasSaved) {

@@ -2,7 +2,7 @@
 #include "app/cli/options.hpp"
 #include "app/cli/report.hpp"
 #include "core/annotations.hpp"
-#include "core/density.hpp"
+#include "core/value_range.hpp"
 #include "io/calibration_file.hpp"
 #include "io/text.hpp"
 
@@ -11,7 +11,7 @@
 namespace raydepth::app {
 namespace {
 
-void print_text(const Volume& volume, const ValueReport& values, const Calibration& calibration,
+void print_text(const Volume& volume, const ValueRange& values, const Calibration& calibration,
                 const std::vector<std::string>& notes) {
     const Grid& grid = volume.grid;
     const auto line = [](const char* name, const std::string& value) {
@@ -43,9 +43,8 @@ void show_info(const Settings& settings, bool json) {
         ProgressBar bar;
         return io::read_volume(settings.input, bar.progress);
     }();
-    const ValueReport values = survey(volume, calibration);
-    std::vector<std::string> notes = volume.notes;
-    std::ranges::move(values.warnings(calibration), std::back_inserter(notes));
+    const ValueRange values = value_range(volume);
+    std::vector<std::string> notes = survey(volume, values, calibration);
     if (volume.not_hu) notes.push_back("the values are not HU: " + volume.not_hu->reason);
     if (!json) {
         print_text(volume, values, calibration, notes);
@@ -64,8 +63,8 @@ void show_info(const Settings& settings, bool json) {
                 {"is_hu", !volume.not_hu},
                 {"calibration", calibration.name()},
                 {"saturated_voxels", values.saturated},
-                {"voxels_below_table", values.below_table},
-                {"voxels_above_table", values.above_table},
+                {"voxels_below_table", count_below_table(volume, values, calibration)},
+                {"voxels_above_table", count_above_table(volume, values, calibration)},
                 {"notes", notes}});
 }
 

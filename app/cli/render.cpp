@@ -28,12 +28,17 @@ struct Outcome {
 };
 
 void cast_all(const Settings& settings, Outcome& outcome, Progress& progress) {
-    outcome.block = settings.block.value_or(outcome.engine.backend().preferred_block());
+    const std::span<const Shot> shots = outcome.shots;
+    const std::size_t pixels = shots.front().pixel_count();
+    // A GPU needs several small views at once to be busy. On the CPU that would only hold up the progress bar.
+    const std::size_t batch = outcome.engine.backend_kind() == BackendKind::cuda ? 96 : 1;
+    outcome.block = settings.block.value_or(outcome.engine.preferred_block(shots));
     outcome.casting_ms = 0;
-    progress.begin("Casting rays", outcome.shots.size());
-    for (std::size_t view = 0; view < outcome.shots.size(); ++view) {
-        outcome.casting_ms +=
-            outcome.engine.render(outcome.shots[view], {outcome.block, settings.machine.layout}, outcome.map(view));
+    progress.begin("Casting rays", (shots.size() + batch - 1) / batch);
+    for (std::size_t first = 0; first < shots.size(); first += batch) {
+        const std::span<const Shot> some = shots.subspan(first, std::min(batch, shots.size() - first));
+        outcome.casting_ms += outcome.engine.render(
+            some, {outcome.block}, outcome.depth_mm.span().subspan(first * pixels, some.size() * pixels));
         progress.advance();
     }
 }
@@ -57,7 +62,7 @@ Outcome cast_and_write(const Settings& settings, const fs::path& output) {
                                 .shots = outcome.shots,
                                 .calibration = outcome.engine.calibration().name(),
                                 .input_options = settings.input.as_options(),
-                                .backend = outcome.engine.describe({outcome.block, settings.machine.layout}),
+                                .backend = outcome.engine.describe(outcome.block),
                                 .display = settings.display});
     return outcome;
 }

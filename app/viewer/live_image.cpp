@@ -1,16 +1,16 @@
 #include "app/viewer/live_image.hpp"
 
+#include <glm/common.hpp>
+
 #include <algorithm>
 #include <cmath>
 
 namespace raydepth::app {
 namespace {
 
-/// Casting a draft should take about this long, and a request counts as resting after that long.
-constexpr double draft_ms = 22;
+/// Casting should take no longer than the first while the view moves, and it counts as resting after the second.
+constexpr double moving_ms = 24;
 constexpr double rest_ms = 120;
-/// Until a frame has been timed.
-constexpr double guessed_cpu_ms_per_ray = 4e-4;
 
 } // namespace
 
@@ -20,7 +20,7 @@ void LiveImage::use(std::shared_ptr<const Engine> engine, bool try_interop) {
     engine_ = std::move(engine);
     why_no_interop_ = try_interop ? "" : "interop is switched off";
     is_of_this_engine_ = drafted_ = false;
-    ms_per_ray_ = path() == Path::cpu ? guessed_cpu_ms_per_ray : 0;
+    needs_drafts_ = path() == Path::cpu;
 }
 
 Path LiveImage::path() const {
@@ -102,7 +102,7 @@ std::optional<FrameClocks> LiveImage::take_from_worker() {
     const HostFrame frame = worker_.take();
     if (worker_.cancelled()) return std::nullopt;
     const Shot& shot = frame.request.shot;
-    ms_per_ray_ = frame.kernel_ms / static_cast<double>(shot.pixel_count());
+    learn_from(frame);
     renderer::GlMoment upload_start = renderer::GlMoment::now();
     image_.load(frame.depth_mm, shot.size);
     shown_ = frame.request;
@@ -118,7 +118,7 @@ std::optional<FrameClocks> LiveImage::take_from_worker() {
 
 void LiveImage::start_worker(const FrameRequest& request) {
     // A quick frame is left to finish even when it is out of date, or a steady drag would never show one.
-    worker_is_slow_ = request != draft();
+    worker_is_slow_ = needs_drafts_ && !request.launch.draft;
     worker_ = Job<HostFrame>::start([engine = engine_, request](const std::stop_token& stop) {
         HostFrame frame{request, std::vector<float>(request.shot.pixel_count())};
         const Stopwatch watch;
@@ -128,14 +128,23 @@ void LiveImage::start_worker(const FrameRequest& request) {
     });
 }
 
-FrameRequest LiveImage::draft() const {
+void LiveImage::learn_from(const HostFrame& frame) {
     constexpr double coarsest = 12;
+    const double share = frame.kernel_ms / moving_ms;
+    if (!frame.request.launch.draft) {
+        needs_drafts_ = share > 1;
+    } else if (share > 1 || share < 0.6) {
+        // In between it is left alone, so that the picture does not shimmer.
+        coarseness_ = std::clamp(coarseness_ * std::sqrt(share / 0.85), 1.0, coarsest);
+    }
+}
+
+FrameRequest LiveImage::draft() const {
     FrameRequest request = wanted_;
-    Shot& shot = request.shot;
-    const double full_ms = ms_per_ray_ * static_cast<double>(shot.pixel_count());
-    const int factor = static_cast<int>(std::clamp(std::round(std::sqrt(full_ms / draft_ms)), 1.0, coarsest));
-    shot.size = grid_covering(shot.size, Block(factor));
-    shot.pixel_mm = std::min(shot.pixel_mm * factor, max_pixel_mm);
+    if (!needs_drafts_) return request;
+    request.launch.draft = true;
+    request.shot.size = glm::ceil(glm::dvec2(request.shot.size) / coarseness_);
+    request.shot.pixel_mm = std::min(request.shot.pixel_mm * coarseness_, max_pixel_mm);
     return request;
 }
 

@@ -60,6 +60,7 @@ private:
     FrameClocks cast_in_place(Interop& interop);
     std::optional<FrameClocks> take_from_worker();
     void start_worker(const FrameRequest& request);
+    void learn_from(const HostFrame& frame);
     FrameRequest draft() const;
 
     std::shared_ptr<const Engine> engine_;
@@ -72,7 +73,8 @@ private:
     FrameRequest wanted_{};
     Stopwatch since_change_;
     bool drafted_ = false; ///< Whether any frame of `wanted_` has been started.
-    double ms_per_ray_ = 0;
+    bool needs_drafts_ = false; ///< The last full frame was too slow for a drag.
+    double coarseness_ = 1;     ///< A draft's pixel, in pixels of the screen.
     Job<HostFrame> worker_;
     bool worker_is_slow_ = false;
 };

@@ -22,9 +22,18 @@ void State::open(const io::Input& input, bool is_guess) {
 
 void State::calibrate(const std::string& calibration) {
     loader.start({settings.input, calibration, false,
-                  [calibration, volume = engine->shared_volume(), machine = settings.machine](Progress& progress) {
+                  [calibration, earlier = engine, machine = settings.machine](Progress& progress) {
                       progress.begin("Calibrating", 0);
-                      return Engine(volume, io::read_calibration(calibration), machine);
+                      return earlier->rebuilt(io::read_calibration(calibration), machine);
+                  }});
+}
+
+void State::use_layout(Layout layout) {
+    settings.machine.layout = layout;
+    loader.start({settings.input, settings.calibration, false,
+                  [earlier = engine, machine = settings.machine](Progress& progress) {
+                      progress.begin("Making textures", 0);
+                      return earlier->rebuilt(earlier->calibration(), machine);
                   }});
 }
 
@@ -53,7 +62,7 @@ void State::adopt(LoadResult result) {
         reset_view();
     }
     if (!keeps_backend) {
-        launch = {engine->backend().preferred_block(), settings.machine.layout};
+        launch = {engine->preferred_block({&shot, 1})};
         type_block(settings.block.value_or(launch.block));
     }
     say("");

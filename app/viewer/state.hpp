@@ -38,6 +38,7 @@ struct State {
 
     void open(const io::Input& input, bool is_guess = false);
     void calibrate(const std::string& calibration);
+    void use_layout(Layout layout);
     void carry_on_without_gpu(const std::string& why);
     void adopt(LoadResult result);
     void restart_frames();

@@ -24,7 +24,7 @@ void draw_choice(State& state, FileDialog& files) {
 }
 
 /// The curve, over how common each HU is on a logarithmic scale.
-void draw_plot(const Calibration& calibration, const ValueReport& values, const std::vector<float>& sample) {
+void draw_plot(const Calibration& calibration, const ValueRange& values, const std::vector<float>& sample) {
     if (!ImPlot::BeginPlot("##curve", {-1, lines(8)}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
     constexpr int bins = 96;
     const double low =

@@ -47,12 +47,10 @@ void draw_shape(State& state, bool on_gpu) {
 }
 
 void draw_gpu_switches(State& state) {
-    bool layered = state.engine->backend().has_layers() && state.launch.layout != Layout::lean;
-    ImGui::BeginDisabled(!state.engine->backend().has_layers());
-    if (ImGui::Checkbox("Layered textures", &layered)) state.launch.layout = layered ? Layout::layered : Layout::lean;
-    tooltip("Rays read a stack of 2D layers for each axis, at half the cost of the 3D texture. Off, they read the 3D "
-            "texture alone.");
-    ImGui::EndDisabled();
+    bool layered = state.engine->backend().has_layers();
+    if (ImGui::Checkbox("Layered textures", &layered)) state.use_layout(layered ? Layout::automatic : Layout::lean);
+    tooltip("Rays read a stack of 2D layers for each axis, at half the cost of the 3D texture. Off, they read one 3D "
+            "texture, which takes less memory.");
     ImGui::SameLine();
     if (ImGui::Checkbox("Interop", &state.try_interop)) state.restart_frames();
     tooltip("The kernel writes straight into OpenGL's pixel buffer. Off, each frame is copied through the host.");
@@ -136,7 +134,7 @@ void draw_times(const State& state, bool on_gpu) {
     const std::array<Series, 3> all_series = series_for(on_gpu);
     const glm::ivec2 size = frames.back().size;
     for (const Series& series : all_series) {
-        const bool marks_draft = size != state.shot.size && series.ms == &FrameTimes::kernel_ms;
+        const bool marks_draft = frames.back().launch.draft && series.ms == &FrameTimes::kernel_ms;
         ImGui::PushStyleColor(ImGuiCol_TextDisabled, series.colour);
         fact(series.name,
              fmt::format("{:.{}f} ms{}", typical_ms(frames, series.ms), on_gpu ? 3 : 1,

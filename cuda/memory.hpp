@@ -1,0 +1,43 @@
+#pragma once
+
+#include "cuda/check.hpp"
+
+#include <cstddef>
+#include <span>
+
+namespace raydepth::cuda {
+
+/// An array in device memory, not initialised.
+template <class T>
+class DeviceBuffer {
+public:
+    DeviceBuffer() = default;
+    explicit DeviceBuffer(std::size_t count) : count_(count) {
+        check(cudaMalloc(memory_.out(), count * sizeof(T)), "making room on the GPU");
+    }
+
+    T* data() const { return static_cast<T*>(memory_.get()); }
+    std::size_t size() const { return count_; }
+
+    void fill_bytes(int byte, std::size_t count, cudaStream_t stream) const {
+        check(cudaMemsetAsync(data(), byte, count * sizeof(T), stream), "clearing memory");
+    }
+    void copy_from(std::span<const T> host, cudaStream_t stream) const {
+        check(cudaMemcpyAsync(data(), host.data(), host.size_bytes(), cudaMemcpyHostToDevice, stream),
+              "copying to the GPU");
+    }
+    /// Waits for the stream.
+    void copy_to(std::span<T> host, cudaStream_t stream) const {
+        if (!host.empty()) {
+            check(cudaMemcpyAsync(host.data(), data(), host.size_bytes(), cudaMemcpyDeviceToHost, stream),
+                  "copying from the GPU");
+        }
+        check(cudaStreamSynchronize(stream), "casting rays");
+    }
+
+private:
+    Handle<void*, cudaFree> memory_;
+    std::size_t count_ = 0;
+};
+
+} // namespace raydepth::cuda
