@@ -17,6 +17,7 @@ int run(int argc, char** argv) {
     app::add_render(app);
     app::add_info(app);
     app::add_devices(app);
+    app::add_bench(app);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {

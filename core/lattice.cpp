@@ -1,6 +1,6 @@
 #include "core/lattice.hpp"
 
-#include "core/slice_ray.hpp"
+#include "core/march.hpp"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -12,7 +12,6 @@
 
 namespace raydepth {
 namespace {
-double knob(const char*n,double d){const char*v=getenv(n);return v?atof(v):d;}
 
 glm::dvec3 widened(const Float3& vector) {
     return glm::make_vec3(vector.data());
@@ -60,7 +59,7 @@ public:
 
     std::optional<Lattice> plan(bool draft) const {
         // Sweeping a ray costs about this share of casting it. A small image is not worth the preparation.
-        const double sweep_cost = knob("COST",1.0 / 16), fewest_pixels = 4096;
+        constexpr double sweep_cost = 1.0 / 16, fewest_pixels = 4096;
         if (sign_ * (far_ - near_) < 1) return std::nullopt;
         const Polygon pixels = pixels_that_hit();
         if (area(pixels) < fewest_pixels) return std::nullopt;
@@ -127,22 +126,26 @@ private:
 
     /// One sample a slice, with the blur that follows the sweep, serves up to a longer drift than it does ray by ray.
     int samples(const Polygon& pixels) const {
-        constexpr double harmless_drift_mm = 2, drift_per_sample_mm = 1.5, most = 8;
-        double drift_mm = 0;
+        constexpr double harmless_drift_mm = 2;
+        SliceRay worst{};
         for (const glm::dvec2 pixel : pixels) {
             const double step_mm = glm::length(direction(pixel) * widened(rays_->spacing_mm)) / advance(pixel);
-            drift_mm = std::max(drift_mm, step_mm * glm::compMax(glm::abs(slopes(pixel))));
+            worst.step_mm = std::max(worst.step_mm, static_cast<float>(step_mm));
+            worst.u_slope = std::max(worst.u_slope, static_cast<float>(glm::compMax(glm::abs(slopes(pixel)))));
         }
-        return drift_mm <= harmless_drift_mm ? 1 : static_cast<int>(std::min(std::ceil(drift_mm / drift_per_sample_mm), most));
+        const bool one_serves = worst.step_mm * worst.u_slope <= harmless_drift_mm && !rays_->narrow;
+        return one_serves ? 1 : samples_per_slice(worst, rays_->narrow);
     }
 
     glm::dvec2 pitch(glm::dvec2 extent, double pixels, bool draft) const {
         // The first two keep interpolation between rays inside the contract. A small field is given more rays than
         // they ask for, because one edge can fill it.
-        const double most_voxels = knob("HV",0.6), most_mm = knob("HM",0.6), cheap_rays = knob("CH",200'000), draft_factor = 1.6;
+        constexpr double most_voxels = 0.6, most_mm = 0.6, cheap_rays = 200'000;
+        // A draft has about a ray for each pixel, within what resampling can span.
+        if (draft) return glm::dvec2(std::clamp(1.2 * std::sqrt(glm::compMul(extent) / pixels), 0.25, max_lattice_pitch));
         const glm::dvec2 limit = glm::min(glm::dvec2(most_voxels), most_mm / across(widened(rays_->spacing_mm), major_));
         const double refinement = std::sqrt(std::min(cheap_rays, 2 * pixels) / glm::compMul(extent / limit));
-        return glm::max(limit / std::max(refinement, 1.0), 0.02) * (draft ? draft_factor : 1);
+        return glm::max(limit / std::max(refinement, 1.0), 0.02);
     }
 
     const RayField* rays_;
@@ -160,7 +163,7 @@ double Lattice::sampling_t(int slice, int sample) const {
     const float shift = sample_shift(sample, samples);
     const double source = convergence != 0 ? far - 1 / convergence : -sign * HUGE_VAL, ahead = sign * (slice - source);
     if (ahead >= 1) return slice + double{shift};
-    return source + sign * std::max(ahead + slice_share(static_cast<float>(ahead), 0, 2).place(shift), 0.0);
+    return source + sign * std::max(ahead + slice_share(static_cast<float>(ahead), 0, 2).place(static_cast<float>(sign) * shift), 0.0);
 }
 
 LatticeEnds::LatticeEnds(const Lattice& lattice, const RayField& rays) : lattice_(&lattice) {

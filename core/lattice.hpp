@@ -14,6 +14,9 @@
 
 namespace raydepth {
 
+/// Neighbouring rays are never more voxels apart than this.
+inline constexpr double max_lattice_pitch = 1.9;
+
 /// The rays of one pyramid: those that move fastest along `major`, in the direction `sign`. Places within a slice are
 /// (u, v) as in SliceRay, but voxel centres are whole numbers.
 struct Lattice {

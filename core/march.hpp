@@ -49,6 +49,7 @@ RAYDEPTH_SHARED int samples_per_slice(const SliceRay& ray, bool in_narrow_field)
     // Along a diagonal of the grid every slice is met at the same phase, so errors add up instead of cancelling.
     float fewest = slope > 0.95F ? 2 : 1;
     if (in_narrow_field) fewest = clamped(drift_mm / harmless_narrow_drift_mm, fewest, 3);
+    if (drift_mm > harmless_drift_mm) fewest = 3;
     return static_cast<int>(std::ceil(clamped(drift_mm / harmless_drift_mm, fewest, most)));
 }
 

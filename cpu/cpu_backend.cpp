@@ -18,7 +18,7 @@ namespace raydepth::cpu {
 namespace {
 
 /// A swept pixel that may be wrong by more than this gets a ray of its own.
-const float sweep_tolerance_mm = getenv("TOL")?atof(getenv("TOL")):0.5F;
+constexpr float sweep_tolerance_mm = 1;
 
 /// One picture in the making.
 struct Frame {
@@ -54,7 +54,7 @@ public:
 
     std::string device_name() const override { return cpu::device_name(); }
     BlockLimits limits() const override { return {}; }
-    Block preferred_block(const RayField& /*rays*/, std::size_t /*views*/) const override { return {16, 16}; }
+    Block preferred_block(const RayField& /*rays*/, std::size_t /*views*/) const override { return {32, 8}; }
 
     double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
                 const std::stop_token& stop) override {
@@ -94,7 +94,6 @@ private:
         const Stopwatch watch;
         tbb::parallel_for(0, rays.height, [&](int row) { std::fill_n(frame.row(row), rays.width, NAN); });
         for (const Lattice& lattice : lattices) sweep(frame, lattice);
-        if(getenv("STAT")){auto t=watch.elapsed_ms();for(auto&l:lattices)printf("[%d %dx%d]",l.major,l.size.x,l.size.y);printf(" %.1fms nan %.2f%% ",t,100.*std::ranges::count_if(frame.depth_mm,[](float x){return x!=x;})/frame.depth_mm.size());}
         frame.for_each_tile({rays.width, rays.height}, 0, [&](glm::ivec2 begin, glm::ivec2 end) {
             cast_tile(density_, air_, rays, begin, end, frame.depth_mm.data());
         });

@@ -19,8 +19,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace raydepth::cpu::HWY_NAMESPACE {
 namespace {
-float knob(const char*n,float d){const char*v=getenv(n);return v?atof(v):d;}
-const float K1=knob("K1",0.2),K2=knob("K2",0.3),KB=knob("KB",1);
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -39,18 +37,19 @@ void refine(const LatticeValues& raw, int row, SweptLattice& swept) {
     const float* in = raw.row(row);
     float *sums = swept.sums.row(row), *doubts = swept.doubts.row(row);
     const int first = border.x, end = lattice.size.x - border.x;
-    const float k1=K1,k2=K2,kb=lattice.samples==1?1:0;
+    // Several samples a slice have that blur already. Either way, it is what they may have got wrong.
+    const float blur_owed = lattice.samples == 1 ? 1 : 0, doubt_of_blur = 0.6F / static_cast<float>(lattice.samples);
 #pragma omp simd
     for (int column = first; column < end; ++column) {
         const float* at = in + column;
         const auto pair = [at](std::ptrdiff_t step) { return at[-step] + at[step] - 2 * *at; };
         const float u = slopes.x + slope_per_column * static_cast<float>(column), v = slopes.y;
         const float twist = pair(far_down + far_right) - pair(far_down - far_right);
-        const float blur = kb*(u * u * pair(far_right) + v * v * pair(far_down) + u * v * twist / 2) / 12;
-        sums[column] = *at + blur;
-        // A cubic follows whatever has no fourth difference.
-        const float fourth = std::abs(pair(2) - 4 * pair(1)) + std::abs(pair(2 * down) - 4 * pair(down));
-        doubts[column] = greater(k1 * fourth, k2 * std::abs(blur));
+        const float blur = (u * u * pair(far_right) + v * v * pair(far_down) + u * v * twist / 2) / 12;
+        sums[column] = *at + blur_owed * blur;
+        // A cubic follows whatever has no fourth difference, and misses a kink by about this share of it.
+        const float fourth = greater(std::abs(pair(2) - 4 * pair(1)), std::abs(pair(2 * down) - 4 * pair(down)));
+        doubts[column] = greater(0.3F * fourth, doubt_of_blur * std::abs(blur));
     }
 }
 

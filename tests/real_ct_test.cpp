@@ -6,6 +6,8 @@
 #include "tests/support/process.hpp"
 #include "tests/support/volumes.hpp"
 
+#include <random>
+
 namespace raydepth::test {
 namespace {
 
@@ -92,8 +94,8 @@ protected:
         RAYDEPTH_NEED_DATA(series);
         const Engine engine = engine_for(open(real_data(series)));
         bench::Errors errors;
-        for (const Shot& shot : bench::orbit_workload(engine.volume(), {128, 128}, Interpolation::linear)) {
-            errors.add(engine, shot, render_poisoned(engine, shot), 1500);
+        for (const Shot& shot : bench::orbit_workload(engine.volume(), {.size = {400, 400}})) {
+            errors.add(bench::exact_pixels(engine, shot, 1500, errors.count()), render_poisoned(engine, shot));
         }
         EXPECT_LE(errors.mean_mm(), 0.05);
         EXPECT_LE(errors.quantile_mm(0.99), 0.3);

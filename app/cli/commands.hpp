@@ -9,5 +9,6 @@ void add_view(CLI::App& app);
 void add_render(CLI::App& app);
 void add_info(CLI::App& app);
 void add_devices(CLI::App& app);
+void add_bench(CLI::App& app);
 
 } // namespace raydepth::app

@@ -101,7 +101,7 @@ void add_rescale_options(Group group, io::Input& input) {
     part("--intercept", "See --slope", &Rescale::intercept);
 }
 
-void add_beam_options(Group group, ShotRequest& request) {
+void add_angle_options(Group group, ShotRequest& request) {
     CLI::Option* view =
         group.choice<Side>("--view", "The side that the source is on, head up (default ap)", request.side);
     view->excludes(group.text("--gantry", "DEG", "IEC 61217 gantry angle; in render, START:STOP:STEP too",
@@ -109,6 +109,9 @@ void add_beam_options(Group group, ShotRequest& request) {
     view->excludes(group.text("--couch", "DEG", "Couch angle, likewise",
                               [&](const std::string& text) { request.couch_deg = parse_angles(text, "--couch"); }));
     view->excludes(group.number("--collimator", "DEG", "Collimator angle", request.collimator_deg));
+}
+
+void add_beam_options(Group group, ShotRequest& request) {
     group.text("--isocenter", "X,Y,Z", "In patient mm, LPS (default: the volume's centre)",
                [&](const std::string& text) {
                    const std::vector<double> point = io::parse_numbers(text, 3, ",", "--isocenter", "0,-12.5,40");
@@ -194,9 +197,16 @@ CLI::Option* add_input_options(CLI::App& command, Settings& settings) {
 }
 
 void add_picture_options(CLI::App& command, Settings& settings, const std::string& size_help) {
+    add_angle_options({command, "Beam"}, settings.request);
     add_beam_options({command, "Beam"}, settings.request);
     add_image_options({command, "Image"}, settings.request, size_help);
     add_display_options({command, "Picture"}, settings.display);
+    add_machine_options({command, "Machine"}, settings);
+}
+
+void add_orbit_options(CLI::App& command, Settings& settings) {
+    add_beam_options({command, "Beam"}, settings.request);
+    add_image_options({command, "Image"}, settings.request, "Image size in pixels (default 1024x1024)");
     add_machine_options({command, "Machine"}, settings);
 }
 

@@ -112,8 +112,7 @@ void render_to_file(const Settings& settings, const fs::path& output, bool json)
 
     Outcome outcome = cast_and_write(settings, output);
     const Engine& engine = outcome.engine;
-    if (!engine.why_cpu().empty()) tell("using the CPU, as " + engine.why_cpu());
-    for (const std::string& note : engine.notes()) tell(note);
+    tell_about(engine);
     if (json) {
         print_json(report(outcome));
         return;

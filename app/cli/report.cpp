@@ -1,5 +1,6 @@
 #include "app/cli/report.hpp"
 
+#include "engine/engine.hpp"
 #include "io/text.hpp"
 
 #include <fmt/format.h>
@@ -12,6 +13,10 @@
 
 namespace raydepth::app {
 
+Json to_json(const Spread& spread) {
+    return {{"median", spread.median}, {"p10", spread.low}, {"p90", spread.high}};
+}
+
 void print_json(const Json& report) {
     fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
 }
@@ -20,6 +25,11 @@ void tell(std::string_view message) {
     std::fputs("raydepth: ", stderr);
     for (const std::string_view line : io::split(message, "\n"))
         std::fputs((io::printable(line) + "\n").c_str(), stderr);
+}
+
+void tell_about(const Engine& engine) {
+    if (!engine.why_cpu().empty()) tell("using the CPU, as " + engine.why_cpu());
+    for (const std::string& note : engine.notes()) tell(note);
 }
 
 ProgressBar::ProgressBar() {

@@ -1,28 +1,28 @@
 #pragma once
 
 #include "core/progress.hpp"
-
-#include <glm/fwd.hpp>
-#include <nlohmann/json.hpp>
+#include "core/spread.hpp"
+#include "io/json.hpp"
 
 #include <string_view>
 #include <thread>
 
-namespace raydepth::app {
-
-using Json = nlohmann::ordered_json;
-
-template <glm::length_t Length, class T>
-Json to_json(const glm::vec<Length, T>& vector) {
-    Json array = Json::array();
-    for (int index = 0; index < Length; ++index) array.push_back(vector[index] + T{0}); // Turns -0 into 0.
-    return array;
+namespace raydepth {
+class Engine;
 }
 
+namespace raydepth::app {
+
+using io::Json;
+using io::to_json;
+
+Json to_json(const Spread& spread);
 void print_json(const Json& report);
 
 /// Prints a message on standard error.
 void tell(std::string_view message);
+/// Says why the CPU is at work, and what else is worth knowing about the volume.
+void tell_about(const Engine& engine);
 
 /// Shows `progress` on standard error for as long as it lives, if that is a terminal.
 class ProgressBar {
@@ -33,5 +33,12 @@ public:
 private:
     std::jthread painter_;
 };
+
+/// Returns `work(progress)`, with a bar on show meanwhile.
+template <class Work>
+auto with_progress(Work work) {
+    ProgressBar bar;
+    return work(bar.progress);
+}
 
 } // namespace raydepth::app

@@ -34,7 +34,7 @@ Volume open(const io::Input& input) {
 void expect_contract(const Engine& engine, const Shot& shot, std::span<const float> depth_mm, std::size_t samples) {
     SCOPED_TRACE(shot.as_options());
     bench::Errors errors;
-    errors.add(engine, shot, depth_mm, samples);
+    errors.add(bench::exact_pixels(engine, shot, samples), depth_mm);
     ASSERT_GT(errors.count(), 0U) << "no ray is deeper than 10 mm, so nothing was checked";
     const bool linear = shot.interpolation == Interpolation::linear;
     EXPECT_LE(errors.mean_mm(), linear ? 0.12 : 0.01);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/ray_field.hpp"
+#include "cuda/depth_kernels.hpp"
+
+namespace raydepth::bench {
+
+cudaError_t launch_textbook(const RayField& rays, cudaTextureObject_t densities, const cuda::DepthLaunch& launch);
+
+/// Every thread casts a ray, so the grid must lie inside the image. It starts at `first_column`.
+cudaError_t launch_unguarded(const RayField& rays, const cuda::TextureView& volume, int first_column,
+                             const cuda::DepthLaunch& launch);
+
+inline constexpr int fetch_layers = 8;
+inline constexpr int fetches_per_thread = 4096;
+
+/// Does nothing but fetch from `layers`. Each thread writes one float.
+cudaError_t launch_fetches(cudaTextureObject_t layers, int blocks, int threads, float* sums, cudaStream_t stream);
+
+} // namespace raydepth::bench

@@ -1,0 +1,42 @@
+#include "bench/export.hpp"
+
+#include "bench/workload.hpp"
+#include "io/json.hpp"
+#include "io/output_file.hpp"
+
+namespace raydepth::bench {
+
+using io::Json;
+using io::to_json;
+
+void export_workload(const Engine& engine, std::span<const Shot> shots, const std::filesystem::path& folder) {
+    Json views = Json::array();
+    for (Shot shot : shots) {
+        Json view{{"source_mm", to_json(shot.source_mm())},
+                  {"right", to_json(shot.orientation().right)},
+                  {"up", to_json(shot.orientation().up)}};
+        for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
+            shot.interpolation = interpolation;
+            Json& exact = view[name_of(interpolation)] = Json::array();
+            for (const ExactPixel& pixel : exact_pixels(engine, shot, checked_pixels, views.size()))
+                exact.push_back({pixel.index, pixel.depth_mm});
+        }
+        views.push_back(view);
+    }
+    const Grid& grid = engine.volume().grid;
+    const Json workload{{"voxels", to_json(grid.size)},
+                        {"steps_mm", {to_json(grid.steps_mm[0]), to_json(grid.steps_mm[1]), to_json(grid.steps_mm[2])}},
+                        {"origin_mm", to_json(grid.origin_mm)},
+                        {"isocenter_mm", to_json(shots.front().isocenter_mm)},
+                        {"size", to_json(shots.front().size)},
+                        {"pixel_mm", shots.front().pixel_mm},
+                        {"views", views}};
+
+    io::OutputFile densities(folder / "density.raw"), description(folder / "workload.json");
+    densities.write(std::as_bytes(float_densities(engine).span()));
+    description.write(workload.dump());
+    densities.commit();
+    description.commit();
+}
+
+} // namespace raydepth::bench
