@@ -56,7 +56,8 @@ cudaError_t launch_textbook(const RayField& rays, cudaTextureObject_t densities,
 cudaError_t launch_unguarded(const RayField& rays, const cuda::TextureView& volume, int first_column,
                              const cuda::DepthLaunch& launch) {
     const auto kernel = volume.layered ? unguarded_kernel<true> : unguarded_kernel<false>;
-    kernel<<<launch.grid, launch.block, 0, launch.stream>>>(rays, volume, first_column, launch.first_row, launch.depth_mm);
+    kernel<<<launch.grid, launch.block, 0, launch.stream>>>(rays, volume, first_column, launch.first_row,
+                                                            launch.depth_mm);
     return cudaGetLastError();
 }
 

@@ -52,8 +52,9 @@ cuda::Texture filtered_texture(std::span<const Texel> texels, glm::ivec3 size, c
                                unsigned flags) {
     cuda::Texture texture{cuda::make_array(size, format, flags)};
     cuda::upload(texture.array, size, texels.data(), size.x * sizeof(Texel), size.y, stream_on_current_device().get());
-    texture.object = cuda::make_texture(texture.array, cudaFilterModeLinear,
-                                        std::is_integral_v<Texel> ? cudaReadModeNormalizedFloat : cudaReadModeElementType);
+    texture.object =
+        cuda::make_texture(texture.array, cudaFilterModeLinear,
+                           std::is_integral_v<Texel> ? cudaReadModeNormalizedFloat : cudaReadModeElementType);
     return texture;
 }
 
@@ -96,10 +97,12 @@ Ceilings measure_ceilings() {
     from.fill_bytes(1, from.size(), stream.get());
 
     const double fetching_s = median_seconds(stream.get(), [&] {
-        check(launch_fetches(layers.object.get(), blocks, threads, to.data(), stream.get()), "timing the texture units");
+        check(launch_fetches(layers.object.get(), blocks, threads, to.data(), stream.get()),
+              "timing the texture units");
     });
     const double copying_s = median_seconds(stream.get(), [&] {
-        check(cudaMemcpyAsync(to.data(), from.data(), copied_bytes, cudaMemcpyDeviceToDevice, stream.get()), "timing a copy");
+        check(cudaMemcpyAsync(to.data(), from.data(), copied_bytes, cudaMemcpyDeviceToDevice, stream.get()),
+              "timing a copy");
     });
     return {double{blocks} * threads * fetches_per_thread / fetching_s, 2.0 * copied_bytes / copying_s};
 }

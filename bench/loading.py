@@ -12,11 +12,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import SimpleITK as sitk
+from program import RAYDEPTH
 
-RAYDEPTH = Path(__file__).resolve().parent.parent / "build" / "raydepth"
 RUNS = 5
 # In a process of its own, so that its memory is not counted as raydepth's. Starting Python is left out of its time.
 LOAD = """import sys, time, SimpleITK as sitk
@@ -31,7 +30,7 @@ def simpleitk_seconds(folder: str) -> float:
 
 def raydepth_seconds_and_bytes(folder: str) -> tuple[float, int]:
     with tempfile.TemporaryDirectory() as scratch:
-        command = [str(RAYDEPTH), "render", folder, "--backend", "cpu", "--size", "128x128", "-o", f"{scratch}/a.png"]
+        command = [RAYDEPTH, "render", folder, "--backend", "cpu", "--size", "128x128", "-o", f"{scratch}/a.png"]
         start = time.perf_counter()
         process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)

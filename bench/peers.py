@@ -1,64 +1,145 @@
 #!/usr/bin/env python3
-"""Times Plastimatch's exact DRR on the orbit workload, beside raydepth's CPU back end.
+"""Runs `raydepth bench`, and then a peer on the same densities, rays and reference pixels.
 
-usage: bench/plastimatch.py DICOM_FOLDER
+usage: bench/peers.py plastimatch|nanodrr INPUT
 
-It needs `plastimatch` on the PATH, NumPy and SimpleITK, and an axis-aligned CT.
+Both need NumPy. Plastimatch runs on the CPU: `apt install plastimatch`, and an axis-aligned CT.
+nanoDRR runs on the GPU: PyTorch with CUDA, and `pip install --no-deps nanodrr==0.1.7 jaxtyping wadler-lindig`.
 """
 
-import math
+import json
 import re
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
+from unittest.mock import MagicMock
 
 import numpy as np
-import SimpleITK as sitk
+from numpy.typing import NDArray
+from program import RAYDEPTH
 
-BUILD = Path(__file__).resolve().parent.parent / "build"
-ELECTRON_DENSITY = ([-999, -90, -45, 0, 100, 350, 3000], [0.001, 0.95, 0.99, 1, 1.095, 1.199, 2.505])
-SAD_MM, SID_MM, SIDE = 1000, 1500, 1024
+POOLED_CONTRACT_MM = (0.05, 0.3, 1.0)
 
 
-def words(numbers: list[float]) -> str:
+class Workload:
+    """What `raydepth bench --export` writes."""
+
+    def __init__(self, folder: Path) -> None:
+        described = json.loads((folder / "workload.json").read_text())
+        self.folder = folder
+        self.density = np.fromfile(folder / "density.raw", np.float32).reshape(described["voxels"][::-1])
+        self.steps_mm = np.array(described["steps_mm"]).T
+        self.origin_mm = np.array(described["origin_mm"])
+        self.isocenter_mm = np.array(described["isocenter_mm"])
+        self.width, self.height = described["size"]
+        self.pixel_mm: float = described["pixel_mm"]
+        self.views: list[dict[str, Any]] = described["views"]
+
+    def errors_mm(self, maps: Sequence[NDArray[np.float32]], interpolation: str) -> list[float]:
+        """The mean, 99% and 99.9%."""
+        exact = [np.array(view[interpolation]) for view in self.views]
+        gaps = [abs(each.ravel()[at[:, 0].astype(int)] - at[:, 1]) for each, at in zip(maps, exact, strict=True)]
+        pooled = np.concatenate(gaps)
+        return [float(pooled.mean()), *np.quantile(pooled, [0.99, 0.999]).tolist()]
+
+
+def report(name: str, times_ms: list[float], errors_mm: list[float]) -> None:
+    low, *_, high = statistics.quantiles(times_ms, n=10)
+    errors = " / ".join(f"{error:.4f}" for error in errors_mm)
+    print(f"{name}: {statistics.median(times_ms):.3f} ms a view ({low:.3f} to {high:.3f}), error {errors} mm")
+
+
+def words(numbers: NDArray[np.float64] | Sequence[float]) -> str:
     return " ".join(str(number) for number in numbers)
 
 
-def write_density(ct: sitk.Image, path: Path) -> None:
-    density = sitk.GetImageFromArray(np.interp(sitk.GetArrayViewFromImage(ct), *ELECTRON_DENSITY).astype(np.float32))
-    density.CopyInformation(ct)
-    # Plastimatch drops a boundary voxel.
-    sitk.WriteImage(sitk.ConstantPad(density, [1] * 3, [1] * 3), str(path))
+def run_plastimatch(workload: Workload) -> None:
+    spacing_mm = np.diag(workload.steps_mm)
+    if not np.allclose(workload.steps_mm, np.diag(abs(spacing_mm))):
+        raise SystemExit("Plastimatch needs a CT whose axes are the patient's")
+    padded = np.pad(workload.density, 1)  # It drops a boundary voxel.
+    header = (
+        f"ObjectType = Image\nNDims = 3\nBinaryData = True\nDimSize = {words(padded.shape[::-1])}\n"
+        f"Offset = {words(workload.origin_mm - spacing_mm)}\nElementSpacing = {words(spacing_mm)}\n"
+        "ElementType = MET_FLOAT\nElementDataFile = LOCAL\n"
+    )
+    (workload.folder / "density.mha").write_bytes(header.encode() + padded.tobytes())
+
+    times_ms, maps = [], []
+    for view in workload.views:
+        towards_source = view["source_mm"] - workload.isocenter_mm
+        sad_mm = float(np.linalg.norm(towards_source))
+        size = np.array([workload.width, workload.height])
+        command = f"plastimatch drr -P none -i exact -s 10 -t raw --sad {sad_mm} --sid {2 * sad_mm} -O view".split()
+        command += ["-r", words(size), "-z", words(2 * workload.pixel_mm * size), "-o", words(workload.isocenter_mm)]
+        command += ["-n", words(towards_source / sad_mm), "--vup", words(view["up"]), "density.mha"]
+        output = subprocess.run(command, cwd=workload.folder, check=True, capture_output=True, text=True).stdout
+        # Its own clock leaves loading out.
+        found = re.search(r"Total time: ([0-9.]+)", output)
+        if found is None:
+            raise SystemExit(f"Plastimatch reported no time:\n{output}")
+        times_ms.append(1000 * float(found[1]))
+        maps.append(np.fromfile(workload.folder / "view0000.raw", np.float32))
+    report("Plastimatch, nearest", times_ms, workload.errors_mm(maps, "nearest"))
 
 
-def time_view(ct: sitk.Image, density: Path, view: int) -> float:
-    """Milliseconds by Plastimatch's own clock, which leaves loading out."""
-    azimuth, elevation = math.radians((view + 0.37) * 15), 0.35 * math.sin(1.7 * view)
-    source = [math.sin(azimuth) * math.cos(elevation), -math.cos(azimuth) * math.cos(elevation), math.sin(elevation)]
-    centre = ct.TransformContinuousIndexToPhysicalPoint([(size - 1) / 2 for size in ct.GetSize()])
-    field_mm = 1.2 * max(ct.GetSize()[axis] * ct.GetSpacing()[axis] for axis in (0, 2)) * SID_MM / SAD_MM
-    options = f"-P none -i exact -s 10 -t raw --sad {SAD_MM} --sid {SID_MM}".split()
-    options += ["-r", words([SIDE] * 2), "-z", words([field_mm] * 2), "-o", words(centre), "-n", words(source)]
-    options += ["--vup", "0 0 1", "-O", str(density.with_name("view")), str(density)]
-    output = subprocess.run(["plastimatch", "drr", *options], check=True, capture_output=True, text=True).stdout
-    found = re.search(r"Total time: ([0-9.]+)", output)
-    if found is None:
-        raise SystemExit(f"Plastimatch reported no time:\n{output}")
-    return 1000 * float(found[1])
+def run_nanodrr(workload: Workload) -> None:
+    """Times its fused kernel alone, on rays made beforehand, with the fewest samples that meet the contract."""
+    # The package imports these for its file readers and poses, which take no part here.
+    for unused in ("torchio", "roma", "platformdirs"):
+        sys.modules.setdefault(unused, MagicMock())
+    import torch
+    from nanodrr.drr.backends import load_backend
+
+    def on_gpu(array: NDArray[Any]) -> torch.Tensor:
+        return torch.tensor(array, dtype=torch.float32, device="cuda")[None]
+
+    # Points are given from the isocenter, where float32 is precise.
+    to_index = np.linalg.inv(workload.steps_mm)
+    matrix = on_gpu(np.column_stack([to_index, to_index @ (workload.isocenter_mm - workload.origin_mm)]))
+    rows, columns = np.indices((workload.height, workload.width)).reshape(2, -1, 1)
+    rays = []
+    for view in workload.views:
+        source = view["source_mm"] - workload.isocenter_mm
+        across, down = columns - (workload.width - 1) / 2, rows - (workload.height - 1) / 2
+        targets = 2 * workload.pixel_mm * (across * view["right"] - down * view["up"]) - source
+        rays.append((on_gpu(source[None]), on_gpu(targets), on_gpu(np.linalg.norm(targets - source, axis=1))))
+    density, march = on_gpu(workload.density)[0], load_backend("triton")
+
+    def cast_all(samples: int) -> tuple[list[float], list[NDArray[np.float32]]]:
+        steps_mm = [length_mm / samples for *_, length_mm in rays]
+        clocks = [torch.cuda.Event(enable_timing=True) for _ in range(len(rays) + 1)]
+        # With the GPU kept busy meanwhile, Python's time is not counted.
+        torch.cuda._sleep(50_000_000)
+        clocks[0].record()
+        maps = []
+        for (source, targets, _), step_mm, clock in zip(rays, steps_mm, clocks[1:], strict=True):
+            maps.append(march(density, density, matrix, source, targets, step_mm, samples, 1, workload.width, False))
+            clock.record()
+        torch.cuda.synchronize()
+        return [start.elapsed_time(end) for start, end in pairwise(clocks)], [each.cpu().numpy() for each in maps]
+
+    for samples in range(100, 2001, 25):
+        errors_mm = workload.errors_mm(cast_all(samples)[1], "linear")
+        if all(error <= limit for error, limit in zip(errors_mm, POOLED_CONTRACT_MM, strict=True)):
+            report(f"nanoDRR, {samples} samples", cast_all(samples)[0], errors_mm)
+            return
+    raise SystemExit("nanoDRR misses the contract even with 2000 samples")
 
 
 def main() -> None:
-    if len(sys.argv) != 2:
+    peers = {"plastimatch": ("cpu", run_plastimatch), "nanodrr": ("cuda", run_nanodrr)}
+    if len(sys.argv) != 3 or sys.argv[1] not in peers:
         raise SystemExit(__doc__)
-    ct = sitk.ReadImage(sitk.ImageSeriesReader.GetGDCMSeriesFileNames(sys.argv[1]))
+    backend, run_peer = peers[sys.argv[1]]
     with tempfile.TemporaryDirectory() as folder:
-        density = Path(folder) / "density.mha"
-        write_density(ct, density)
-        times_ms = [time_view(ct, density, view) for view in range(24)]
-    print(f"Plastimatch: median {statistics.median(times_ms):.0f} ms a view", flush=True)
-    subprocess.run([BUILD / "raydepth_orbit", sys.argv[1], "cpu"], check=True)
+        subprocess.run([RAYDEPTH, "bench", sys.argv[2], "--backend", backend, "--export", folder], check=True)
+        run_peer(Workload(Path(folder)))
 
 
 if __name__ == "__main__":

@@ -27,16 +27,16 @@ public:
     /// raydepth's own method, with `together` views a launch.
     Result run(const char* method, std::optional<Block> chosen, std::size_t together = 1) const {
         const Block block = chosen.value_or(engine_->preferred_block(std::span(shots_).first(together)));
-        return run(method, block, together, [&](auto shots, auto maps) { return engine_->render(shots, {block}, maps); });
+        return run(method, block, together,
+                   [&](auto shots, auto maps) { return engine_->render(shots, {block}, maps); });
     }
 
     Result run(const char* method, Block block, const Baseline& baseline) const {
-        return run(method, block, 1, [&](auto shots, auto map) { return baseline(rays_of(shots.front()), block, map); });
+        return run(method, block, 1,
+                   [&](auto shots, auto map) { return baseline(engine_->rays_of(shots.front()), block, map); });
     }
 
 private:
-    RayField rays_of(const Shot& shot) const { return ray_field(shot, engine_->volume().grid); }
-
     Result run(const char* method, Block block, std::size_t together, const Cast& cast) const {
         constexpr double enough_ms = 100;
         constexpr int most_laps = 10;
@@ -52,7 +52,7 @@ private:
                 const double ms = cast(std::span(shots_).subspan(first, together), maps.span());
                 double samples = 0;
                 for (std::size_t view = 0; view < together; ++view) {
-                    samples += estimate_samples(rays_of(shots_[first + view]));
+                    samples += estimate_samples(engine_->rays_of(shots_[first + view]));
                     if (lap == 0) result.errors.add(exact_[first + view], maps.span().subspan(view * pixels, pixels));
                 }
                 total_ms += ms;

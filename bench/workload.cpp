@@ -16,7 +16,7 @@ std::vector<Shot> orbit_workload(const Volume& volume, ShotRequest request) {
     const double fitting_mm = 1.2 * std::max(extent_mm.x, extent_mm.z) / request.size.y;
     request.pixel_mm = request.pixel_mm.value_or(std::clamp(fitting_mm, min_pixel_mm, max_pixel_mm));
     std::vector<Shot> shots(24, request.resolve(volume).front());
-    for (int view = 0; Shot & shot : shots) {
+    for (int view = 0; Shot& shot : shots) {
         const Orientation orientation = anatomical((view + 0.37) * 15, glm::degrees(0.35 * std::sin(1.7 * view)));
         shot.angles = angles_of(orientation, shot.position);
         ++view;

@@ -2,6 +2,7 @@
 
 #include "core/block.hpp"
 #include "core/names.hpp"
+#include "core/occupancy.hpp"
 #include "core/ray_field.hpp"
 
 #include <functional>
@@ -29,16 +30,6 @@ struct Launch {
     bool draft = false; ///< Speed matters more than the accuracy contract.
 
     bool operator==(const Launch&) const = default;
-};
-
-/// How a kernel's blocks fill a GPU.
-struct Occupancy {
-    int registers; ///< Of each thread.
-    int blocks;    ///< At once on each multiprocessor.
-    int multiprocessors;
-    int most_warps; ///< What a multiprocessor can hold, as are the next two.
-    int most_blocks;
-    int most_registers;
 };
 
 /// Gives a launch's time in milliseconds once it has finished. It never waits.
@@ -76,7 +67,8 @@ public:
     virtual BlockMap map_blocks(const RayField& rays, Block block, const std::stop_token& stop) = 0;
     /// Empty on the CPU.
     virtual std::optional<Occupancy> occupancy(const RayField& /*rays*/, Block /*block*/) const { return {}; }
-    /// The size, in cells, of each lattice that blocks tile in place of the image. Empty where rays are cast one by one.
+    /// The size, in cells, of each lattice that blocks tile in place of the image. Empty where rays are cast one by
+    /// one.
     virtual std::vector<glm::ivec2> lattices(const RayField& /*rays*/) const { return {}; }
 
     /// Registers a buffer of the current OpenGL context. Throws GpuError, saying why, where that is refused.

@@ -69,14 +69,19 @@ public:
             low = glm::min(low, place(pixel, far_));
             high = glm::max(high, place(pixel, far_));
         }
-        Lattice lattice{.major = major_, .sign = sign_, .samples = draft ? 1 : samples(pixels), .far = far_, .pitch = pitch(high - low, area(pixels), draft)};
+        Lattice lattice{.major = major_,
+                        .sign = sign_,
+                        .samples = draft ? 1 : samples(pixels),
+                        .far = far_,
+                        .pitch = pitch(high - low, area(pixels), draft)};
         lattice.convergence = is_cone() ? 1 / (far_ - source_[major_]) : 0;
         lattice.tilt = is_cone() ? -lattice.convergence * across(source_, major_) : slopes({0, 0});
         lattice.mean_scale = lattice.scale((near_ + far_) / 2);
         const glm::dvec2 mean_pitch = lattice.pitch * lattice.mean_scale;
         const glm::dvec2 margin(lattice_margin(mean_pitch.x), lattice_margin(mean_pitch.y));
         const glm::dvec2 size = glm::ceil((high - low) / lattice.pitch) + 2.0 * margin + 1.0;
-        if (glm::compMul(size) * sweep_cost > area(pixels) || glm::compMul(size) > max_lattice_rays) return std::nullopt;
+        if (glm::compMul(size) * sweep_cost > area(pixels) || glm::compMul(size) > max_lattice_rays)
+            return std::nullopt;
         lattice.size = size;
         lattice.corner = low - margin * lattice.pitch;
         return lattice;
@@ -142,8 +147,10 @@ private:
         // they ask for, because one edge can fill it.
         constexpr double most_voxels = 0.6, most_mm = 0.6, cheap_rays = 200'000;
         // A draft has about a ray for each pixel, within what resampling can span.
-        if (draft) return glm::dvec2(std::clamp(1.2 * std::sqrt(glm::compMul(extent) / pixels), 0.25, max_lattice_pitch));
-        const glm::dvec2 limit = glm::min(glm::dvec2(most_voxels), most_mm / across(widened(rays_->spacing_mm), major_));
+        if (draft)
+            return glm::dvec2(std::clamp(1.2 * std::sqrt(glm::compMul(extent) / pixels), 0.25, max_lattice_pitch));
+        const glm::dvec2 limit =
+            glm::min(glm::dvec2(most_voxels), most_mm / across(widened(rays_->spacing_mm), major_));
         const double refinement = std::sqrt(std::min(cheap_rays, 2 * pixels) / glm::compMul(extent / limit));
         return glm::max(limit / std::max(refinement, 1.0), 0.02);
     }
@@ -163,7 +170,9 @@ double Lattice::sampling_t(int slice, int sample) const {
     const float shift = sample_shift(sample, samples);
     const double source = convergence != 0 ? far - 1 / convergence : -sign * HUGE_VAL, ahead = sign * (slice - source);
     if (ahead >= 1) return slice + double{shift};
-    return source + sign * std::max(ahead + slice_share(static_cast<float>(ahead), 0, 2).place(static_cast<float>(sign) * shift), 0.0);
+    return source +
+           sign * std::max(ahead + slice_share(static_cast<float>(ahead), 0, 2).place(static_cast<float>(sign) * shift),
+                           0.0);
 }
 
 LatticeEnds::LatticeEnds(const Lattice& lattice, const RayField& rays) : lattice_(&lattice) {
@@ -180,7 +189,8 @@ double LatticeEnds::crossing(glm::dvec2 ray, double distance) const {
     const glm::dvec2 place = lattice_->corner + ray * lattice_->pitch;
     // A corner of the lattice that no pixel uses can point away from the plane.
     const double approach = lattice_->sign * (normal_along_ + glm::dot(normal_across_, lattice_->slopes(ray)));
-    return lattice_->far + lattice_->sign * (distance - glm::dot(normal_across_, place) - normal_along_ * lattice_->far) /
+    return lattice_->far + lattice_->sign *
+                               (distance - glm::dot(normal_across_, place) - normal_along_ * lattice_->far) /
                                std::max(approach, 1e-12);
 }
 

@@ -8,7 +8,8 @@ namespace raydepth {
 Levels::Levels(Calibration calibration, const ValueRange& values)
     : calibration_(std::move(calibration)),
       // A whole number of levels to a density of 1, so that water is exact.
-      scale_(65536 * std::floor(top_level / std::max(calibration_.greatest_density(values.lowest, values.highest), 1.0))),
+      scale_(65536 *
+             std::floor(top_level / std::max(calibration_.greatest_density(values.lowest, values.highest), 1.0))),
       table_(65536) {
     const auto whole = [](double value) { return static_cast<int>(std::clamp(value, -32768.0, 32767.0)); };
     for (int hu = whole(values.lowest); hu <= whole(values.highest); ++hu) {

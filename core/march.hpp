@@ -113,7 +113,8 @@ RAYDEPTH_SHARED float sum_slices(const SliceRay& ray, float shift, const Stack& 
         if (!at.clear_of_ends) {
             RAYDEPTH_EACH_SLICE
             for (int slice = 0; slice < group_slices; ++slice) {
-                const SliceShare share = slice_share(at.t + (static_cast<float>(slice) - half_group), ray.begin, ray.end);
+                const SliceShare share =
+                    slice_share(at.t + (static_cast<float>(slice) - half_group), ray.begin, ray.end);
                 const float moved = share.place(shift) - shift;
                 taps.u[slice] += moved * ray.u_slope;
                 taps.v[slice] += moved * ray.v_slope;
@@ -138,7 +139,8 @@ class FaceSplit {
 public:
     /// A ray that runs along the face is in the upper voxel, as in the reference.
     RAYDEPTH_SHARED explicit FaceSplit(float slope)
-        : slices_per_voxel_(1 / greater(std::abs(slope), 1e-20F)), share_at_face_(std::abs(slope) < 1e-10F ? 1 : 0.5F) {}
+        : slices_per_voxel_(1 / greater(std::abs(slope), 1e-20F)), share_at_face_(std::abs(slope) < 1e-10F ? 1 : 0.5F) {
+    }
 
     /// Of a path of `length` slices whose middle is `past_face` voxels above it.
     RAYDEPTH_SHARED float upper(float past_face, float length) const {

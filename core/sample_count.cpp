@@ -21,8 +21,8 @@ double estimate_samples(const RayField& rays) {
     double sum = 0;
     for (int row = 0; row < rows; ++row) {
         for (int column = 0; column < columns; ++column) {
-            const Ray ray =
-                rays.ray_through((2 * column + 1) * rays.width / (2 * columns), (2 * row + 1) * rays.height / (2 * rows));
+            const Ray ray = rays.ray_through((2 * column + 1) * rays.width / (2 * columns),
+                                             (2 * row + 1) * rays.height / (2 * rows));
             sum += std::array{samples_along<0>, samples_along<1>, samples_along<2>}[major_axis(ray)](ray, rays);
         }
     }

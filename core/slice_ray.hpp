@@ -37,9 +37,7 @@ struct SliceRay {
 
     /// Groups outside [first_group, end_group) cannot add anything. A slice has a say in every point less than one
     /// slice away.
-    RAYDEPTH_SHARED int first_group() const {
-        return static_cast<int>(clamped(first, 0, slices)) / group_slices;
-    }
+    RAYDEPTH_SHARED int first_group() const { return static_cast<int>(clamped(first, 0, slices)) / group_slices; }
     RAYDEPTH_SHARED int end_group() const {
         const bool hits = first < last && first < slices && last > -1;
         return hits ? static_cast<int>(lesser(std::ceil(last), slices - 1)) / group_slices + 1 : 0;

@@ -71,7 +71,8 @@ AirMaps::AirMaps(const DensityGrid& density) {
         entries.resize(cells.voxel_count());
         tbb::parallel_for(0, cells.size.z, [&](int group) {
             for (int j = 0; j < cells.size.y; ++j) {
-                for (int i = 0; i < cells.size.x; ++i) entries[cells.offset_of({i, j, group})] = mapper.entry(i, j, group);
+                for (int i = 0; i < cells.size.x; ++i)
+                    entries[cells.offset_of({i, j, group})] = mapper.entry(i, j, group);
             }
         });
         maps_[major] = {entries.data(), static_cast<unsigned>(cells.size.x), static_cast<unsigned>(cells.size.y)};

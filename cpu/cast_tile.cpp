@@ -55,9 +55,8 @@ public:
         Floats sum = hn::LoadU(floats, sums.data());
         for (int lane = 0; lane < group_slices; lane += static_cast<int>(hn::Lanes(floats))) {
             const Floats x = hn::LoadU(floats, &quads.u[lane]), y = hn::LoadU(floats, &quads.v[lane]);
-            const Quad quad =
-                gather(group * group_slices + lane, hn::ConvertInRangeTo(ints, within<u_axis(Major)>(x)),
-                              hn::ConvertInRangeTo(ints, within<v_axis(Major)>(y)));
+            const Quad quad = gather(group * group_slices + lane, hn::ConvertInRangeTo(ints, within<u_axis(Major)>(x)),
+                                     hn::ConvertInRangeTo(ints, within<v_axis(Major)>(y)));
             const Floats weighed = quad.corner * hn::LoadU(floats, &quads.weights[0][lane]) +
                                    quad.next_u * hn::LoadU(floats, &quads.weights[1][lane]) +
                                    (quad.next_v * hn::LoadU(floats, &quads.weights[2][lane]) +
@@ -126,14 +125,15 @@ template <bool Nearest>
     return cast_ray<Nearest>(rays, column, row, sampler);
 }
 
-void cast_rays(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin,
-               glm::ivec2 end, float* depth_mm) {
+void cast_rays(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin, glm::ivec2 end,
+               float* depth_mm) {
     const Sampler sampler{&density, &air};
     for (int row = begin.y; row < end.y; ++row) {
         for (int column = begin.x; column < end.x; ++column) {
             float& pixel = depth_mm[static_cast<std::size_t>(row) * rays.width + column];
             if (!std::isnan(pixel)) continue;
-            pixel = rays.nearest ? cast_one<true>(rays, column, row, sampler) : cast_one<false>(rays, column, row, sampler);
+            pixel =
+                rays.nearest ? cast_one<true>(rays, column, row, sampler) : cast_one<false>(rays, column, row, sampler);
         }
     }
 }
@@ -152,8 +152,8 @@ namespace raydepth::cpu {
 HWY_EXPORT(cast_rays);
 HWY_EXPORT(target_name);
 
-void cast_tile(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin,
-               glm::ivec2 end, float* depth_mm) {
+void cast_tile(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin, glm::ivec2 end,
+               float* depth_mm) {
     HWY_DYNAMIC_DISPATCH(cast_rays)(density, air, rays, begin, end, depth_mm);
 }
 

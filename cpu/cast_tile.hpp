@@ -9,8 +9,8 @@
 namespace raydepth::cpu {
 
 /// Casts a ray for each pixel of `depth_mm`, from `begin` up to `end`, that is NaN.
-void cast_tile(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin,
-               glm::ivec2 end, float* depth_mm);
+void cast_tile(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin, glm::ivec2 end,
+               float* depth_mm);
 
 /// The instruction set that cast_tile uses here, such as "AVX2".
 const char* instruction_set();

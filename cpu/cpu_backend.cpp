@@ -34,14 +34,18 @@ struct Frame {
     template <class Work>
     void for_each_tile(glm::ivec2 size, std::size_t first_number, Work work) const {
         const glm::ivec2 grid = grid_covering(size, launch.block);
-        if (map != nullptr) map->microseconds.resize(std::max(map->microseconds.size(), first_number + grid.x * static_cast<std::size_t>(grid.y)));
+        if (map != nullptr)
+            map->microseconds.resize(
+                std::max(map->microseconds.size(), first_number + grid.x * static_cast<std::size_t>(grid.y)));
         tbb::parallel_for(tbb::blocked_range2d<int>(0, grid.y, 0, grid.x), [&](const tbb::blocked_range2d<int>& tiles) {
             for (int y = tiles.rows().begin(); y < tiles.rows().end(); ++y) {
                 for (int x = tiles.cols().begin(); x < tiles.cols().end() && !stop.stop_requested(); ++x) {
                     const std::optional<Stopwatch> watch = map != nullptr ? std::optional(Stopwatch()) : std::nullopt;
                     const glm::ivec2 begin = glm::ivec2(x, y) * launch.block;
                     work(begin, glm::min(begin + launch.block, size));
-                    if (watch) map->microseconds[first_number + y * static_cast<std::size_t>(grid.x) + x] = static_cast<float>(1000 * watch->elapsed_ms());
+                    if (watch)
+                        map->microseconds[first_number + y * static_cast<std::size_t>(grid.x) + x] =
+                            static_cast<float>(1000 * watch->elapsed_ms());
                 }
             }
         });
@@ -62,7 +66,8 @@ public:
         std::vector<float> unwanted(depth_mm.empty() ? pixels : 0);
         double total_ms = 0;
         for (std::size_t view = 0; view < views.size(); ++view) {
-            total_ms += fill({views[view], launch, stop, depth_mm.empty() ? unwanted : depth_mm.subspan(view * pixels, pixels)});
+            total_ms += fill(
+                {views[view], launch, stop, depth_mm.empty() ? unwanted : depth_mm.subspan(view * pixels, pixels)});
         }
         return total_ms;
     }
@@ -76,7 +81,8 @@ public:
 
     std::vector<glm::ivec2> lattices(const RayField& rays) const override {
         std::vector<glm::ivec2> sizes;
-        for (const Lattice& lattice : plan_lattices(rays, false)) sizes.push_back(grid_covering(lattice.size, cell_rays));
+        for (const Lattice& lattice : plan_lattices(rays, false))
+            sizes.push_back(grid_covering(lattice.size, cell_rays));
         return sizes;
     }
 
@@ -106,8 +112,9 @@ private:
         const LatticeEnds ends(lattice, rays);
         LatticeValues raw(lattice);
         const std::size_t first_tile = frame.map != nullptr ? frame.map->microseconds.size() : 0;
-        frame.for_each_tile(raw.cells(), first_tile,
-                            [&](glm::ivec2 begin, glm::ivec2 end) { sweep_tile(slices, lattice, ends, begin, end, raw); });
+        frame.for_each_tile(raw.cells(), first_tile, [&](glm::ivec2 begin, glm::ivec2 end) {
+            sweep_tile(slices, lattice, ends, begin, end, raw);
+        });
         if (frame.stop.stop_requested()) return;
 
         SweptLattice swept(lattice);

@@ -13,7 +13,8 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// Transposes a square of 8 by 8 levels. Interleaving the two halves three times does that.
-void transpose_square(const std::uint16_t* in, std::ptrdiff_t in_stride, std::uint16_t* out, std::ptrdiff_t out_stride) {
+void transpose_square(const std::uint16_t* in, std::ptrdiff_t in_stride, std::uint16_t* out,
+                      std::ptrdiff_t out_stride) {
     constexpr hn::Full128<std::uint16_t> eight;
     using Rows = std::array<hn::Vec<hn::Full128<std::uint16_t>>, 8>;
     const auto interleaved = [&](const Rows& rows) {

@@ -41,7 +41,9 @@ constexpr int whole_weight = 1 << 14;
 /// Eight levels for each four lanes, from `low` and, in a vector of eight lanes, from `high`.
 template <class Tag>
 hn::Vec<Tag> load_windows(Tag tag, const std::uint16_t* low, const std::uint16_t* high) {
-    const auto signed_levels = [](const std::uint16_t* levels) { return reinterpret_cast<const std::int16_t*>(levels); };
+    const auto signed_levels = [](const std::uint16_t* levels) {
+        return reinterpret_cast<const std::int16_t*>(levels);
+    };
     if constexpr (hn::MaxLanes(Tag()) == 8) {
         return hn::LoadU(tag, signed_levels(low));
     } else {
@@ -94,8 +96,8 @@ struct Meeting {
     int slice;
     float shift;       ///< From the slice to the t at which it is sampled.
     float whole_shift; ///< What that would be with no end of a ray near.
-    float u;     ///< Of the lattice's column 0.
-    float pitch; ///< Along u.
+    float u;           ///< Of the lattice's column 0.
+    float pitch;       ///< Along u.
     int first_row;
     int rows; ///< Of voxels. Only these are resampled.
 };
@@ -109,7 +111,8 @@ public:
           resampled_(static_cast<std::size_t>(batch) * room_ * strip_rays),
           blends_(static_cast<std::size_t>(batch) * height_) {
         for (int column = begin_.x; column < end_.x; column += strip_rays) {
-            for (int row = begin_.y; row < end_.y; row += cell_rays.y) cell_ends_.push_back(ends_of_cell({column, row}));
+            for (int row = begin_.y; row < end_.y; row += cell_rays.y)
+                cell_ends_.push_back(ends_of_cell({column, row}));
         }
     }
 
@@ -137,9 +140,9 @@ private:
         CellEnds cell{HUGE_VALF, -HUGE_VALF, HUGE_VALF, -HUGE_VALF};
         for (const glm::ivec2 side : {glm::ivec2(0, 0), {0, 1}, {1, 0}, {1, 1}}) {
             const glm::vec2 span = ends_->of(corner + side * (cell_rays - 1));
-const float begin = span.x, end = span.y;
-            cell = {std::min(cell.first, begin - 1), std::max(cell.clear_from, begin + 1), std::min(cell.clear_to, end - 1),
-                    std::max(cell.last, end + 1)};
+            const float begin = span.x, end = span.y;
+            cell = {std::min(cell.first, begin - 1), std::max(cell.clear_from, begin + 1),
+                    std::min(cell.clear_to, end - 1), std::max(cell.last, end + 1)};
         }
         return cell;
     }
@@ -150,18 +153,28 @@ const float begin = span.x, end = span.y;
         for (int index = 0; index < batch; ++index) {
             const int slice = first_slice + index;
             const double t = lattice_->sampling_t(slice, sample);
-            const glm::dvec2 corner = lattice_->corner_at(t), pitch = lattice_->pitch * std::max(lattice_->scale(t), 0.0);
-            const auto place = [&](int row) { return std::clamp(corner.y + row * pitch.y + 1, 0.0, slices_.size.y + 1.0); };
+            const glm::dvec2 corner = lattice_->corner_at(t),
+                             pitch = lattice_->pitch * std::max(lattice_->scale(t), 0.0);
+            const auto place = [&](int row) {
+                return std::clamp(corner.y + row * pitch.y + 1, 0.0, slices_.size.y + 1.0);
+            };
             const int first_row = static_cast<int>(place(begin_.y)), last_row = static_cast<int>(place(end_.y - 1)) + 1;
             const bool meets = slice < slices_.size.z && place(end_.y - 1) > 0 && first_row <= slices_.size.y;
-            meetings_[index] = {slice, static_cast<float>(t - slice), sample_shift(sample, lattice_->samples), static_cast<float>(corner.x), static_cast<float>(pitch.x), first_row - 1,
+            meetings_[index] = {slice,
+                                static_cast<float>(t - slice),
+                                sample_shift(sample, lattice_->samples),
+                                static_cast<float>(corner.x),
+                                static_cast<float>(pitch.x),
+                                first_row - 1,
                                 meets ? last_row - first_row + 1 : 0};
             const float unit = meets ? 1.0F / static_cast<float>(whole_weight * lattice_->samples) : 0;
             for (int row = 0; row < height_; ++row) {
                 const double at = place(begin_.y + row);
                 const int below = static_cast<int>(at);
-                const float second = static_cast<float>(at - below) * unit;
-                blends_[row * batch + index] = {(index * room_ + below - first_row) * strip_rays, unit - second, second};
+                // Before the volume there is no gradient either.
+                const float both = at > 0 ? unit : 0, second = static_cast<float>(at - below) * both;
+                blends_[row * batch + index] = {(index * room_ + below - first_row) * strip_rays, both - second,
+                                                second};
             }
             any = any || meets;
         }
@@ -178,7 +191,8 @@ const float begin = span.x, end = span.y;
         if (std::ranges::all_of(meetings_, is_beside)) return false;
         for (int index = 0; index < batch; ++index) {
             const Meeting& meeting = meetings_[index];
-            if (meeting.rows > 0) resample_slice(meeting, column, &resampled_[static_cast<std::size_t>(index) * room_ * strip_rays]);
+            if (meeting.rows > 0)
+                resample_slice(meeting, column, &resampled_[static_cast<std::size_t>(index) * room_ * strip_rays]);
         }
         return true;
     }
@@ -191,7 +205,8 @@ const float begin = span.x, end = span.y;
                                   slices_.size.x};
         }
         const std::ptrdiff_t row_stride = slices_.row_stride;
-        const std::uint16_t* row = slices_.origin + meeting.slice * slices_.slice_stride + meeting.first_row * row_stride;
+        const std::uint16_t* row =
+            slices_.origin + meeting.slice * slices_.slice_stride + meeting.first_row * row_stride;
         // Rows are too far apart for the processor to see a pattern, so the next batch is asked for.
         const std::ptrdiff_t ahead =
             (meeting.slice + batch < slices_.size.z ? batch * slices_.slice_stride : 0) + resamplers[0].first_voxel();
@@ -205,14 +220,16 @@ const float begin = span.x, end = span.y;
 
     /// Blends the resampled rows along v, onto the sums of one strip.
     void add(int column, LatticeValues& sums) const {
-        const auto first = static_cast<float>(meetings_.front().slice), last = static_cast<float>(meetings_.back().slice);
+        const auto first = static_cast<float>(meetings_.front().slice),
+                   last = static_cast<float>(meetings_.back().slice);
         const CellEnds* cell = &cell_ends_[(column - begin_.x) / strip_rays * (height_ / cell_rays.y)];
         const std::ptrdiff_t stride = sums.stride();
         float* out = sums.row(begin_.y) + column;
         for (int top = 0; top < height_; top += cell_rays.y, ++cell) {
             if (last <= cell->first || first >= cell->last) continue;
             if (first >= cell->clear_from && last <= cell->clear_to) {
-                for (int row = top; row < top + cell_rays.y; ++row) add_row(&blends_[std::size_t{batch} * row], out + row * stride);
+                for (int row = top; row < top + cell_rays.y; ++row)
+                    add_row(&blends_[std::size_t{batch} * row], out + row * stride);
             } else {
                 for (int row = top; row < top + cell_rays.y; ++row) add_cut_row({column, row}, out + row * stride);
             }
@@ -285,8 +302,8 @@ const float begin = span.x, end = span.y;
     std::array<Meeting, batch> meetings_{};
 };
 
-[[gnu::flatten]] void sweep_cells(const SliceStack& slices, const Lattice& lattice, const LatticeEnds& ends, glm::ivec2 begin,
-                 glm::ivec2 end, LatticeValues& sums) {
+[[gnu::flatten]] void sweep_cells(const SliceStack& slices, const Lattice& lattice, const LatticeEnds& ends,
+                                  glm::ivec2 begin, glm::ivec2 end, LatticeValues& sums) {
     TileSweep(slices, lattice, ends, begin, end).run(sums);
 }
 

@@ -97,8 +97,8 @@ void for_each_own_pixel(const Lattice& lattice, const RayField& rays, int row, H
     }
 }
 
-[[gnu::flatten]] void warp(const SweptLattice& swept, const RayField& rays, float density_per_level, float tolerance_mm, int row,
-          float* depth_mm) {
+[[gnu::flatten]] void warp(const SweptLattice& swept, const RayField& rays, float density_per_level, float tolerance_mm,
+                           int row, float* depth_mm) {
     constexpr hn::Full128<float> four;
     // The cubic's weights are a polynomial in the share, for all four taps at once.
     const auto term = [&](int power) { return hn::LoadU(four, cubic_terms[power].data()); };
@@ -116,7 +116,8 @@ void for_each_own_pixel(const Lattice& lattice, const RayField& rays, int row, H
         const auto upper = hn::MulAdd(line(0), hn::Broadcast<0>(along), line(1) * hn::Broadcast<1>(along));
         const auto lower = hn::MulAdd(line(2), hn::Broadcast<2>(along), line(3) * hn::Broadcast<3>(along));
         const float sum = hn::ReduceSum(four, (upper + lower) * weights(x - static_cast<float>(left)));
-        const float doubt = greater(greater(doubts[at], doubts[at + 1]), greater(doubts[at + down], doubts[at + down + 1]));
+        const float doubt =
+            greater(greater(doubts[at], doubts[at + 1]), greater(doubts[at + down], doubts[at + down + 1]));
         const float mm_per_level = step_mm * density_per_level;
         depth_mm[column] = doubt * mm_per_level > tolerance_mm ? NAN : greater(sum * mm_per_level, 0);
     };

@@ -25,7 +25,8 @@ std::optional<int> display_device() {
     return std::nullopt;
 }
 
-std::unique_ptr<Backend> make_backend(const Volume& /*volume*/, const Levels& /*levels*/, int /*device*/, Layout /*layout*/, const Backend* /*earlier*/) {
+std::unique_ptr<Backend> make_backend(const Volume& /*volume*/, const Levels& /*levels*/, int /*device*/,
+                                      Layout /*layout*/, const Backend* /*earlier*/) {
     refuse();
 }
 

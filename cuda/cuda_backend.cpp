@@ -46,7 +46,8 @@ public:
             for (int row = 0; row < height && !stop.stop_requested(); row += band_rows) {
                 const int rows = std::min(band_rows, height - row);
                 const std::size_t pixels = some.size() * rows * width;
-                const StreamTimer timer = queue(some, shape(some.front(), launch.block, row, rows, blank_image(pixels)));
+                const StreamTimer timer =
+                    queue(some, shape(some.front(), launch.block, row, rows, blank_image(pixels)));
                 image_.copy_to(depth_mm.empty() ? depth_mm : depth_mm.subspan((first * height + row) * width, pixels),
                                stream());
                 total_ms += timer.wait_ms();
@@ -158,8 +159,8 @@ public:
         check(cudaGraphicsResourceGetMappedPointer(&pixels, &bytes, resource), "finding the pixel buffer");
         if (bytes < sizeof(float) * rays.width * rays.height)
             throw GpuError("the pixel buffer is smaller than the image");
-        const auto timer = std::make_shared<StreamTimer>(
-            backend_->queue({&rays, 1}, backend_->shape(rays, launch.block, 0, rays.height, static_cast<float*>(pixels))));
+        const auto timer = std::make_shared<StreamTimer>(backend_->queue(
+            {&rays, 1}, backend_->shape(rays, launch.block, 0, rays.height, static_cast<float*>(pixels))));
         check(cudaGraphicsUnmapResources(1, &resource, backend_->stream()), "unmapping the pixel buffer");
         return [timer] { return timer->elapsed_ms(); };
     }

@@ -86,7 +86,8 @@ struct Summarise {
         Cube cube{.mean = 0, .lowest = 1, .highest = -1};
 #pragma unroll 16
         for (int at = 0; at < samples; ++at) {
-            const float u = centre(i * cube_side + at % cube_side), v = centre(j * cube_side + at / cube_side % cube_side);
+            const float u = centre(i * cube_side + at % cube_side),
+                        v = centre(j * cube_side + at / cube_side % cube_side);
             const int slice = k * cube_side + at / (cube_side * cube_side);
             const float sample = source.layered ? tex2DLayered<float>(source.handle, u, v, slice)
                                                 : fetch_3d(source.handle, source.axis, slice, u, v);

@@ -98,7 +98,8 @@ private:
 
     /// Of the array added last.
     cudaTextureObject_t add_texture(cudaTextureFilterMode filter) {
-        return target_->objects_.emplace_back(make_texture(target_->arrays_.back(), filter, cudaReadModeNormalizedFloat))
+        return target_->objects_
+            .emplace_back(make_texture(target_->arrays_.back(), filter, cudaReadModeNormalizedFloat))
             .get();
     }
 
@@ -128,7 +129,8 @@ private:
                                .density_per_unit = density_per_unit,
                                .rounding = 1 / levels_per_unit};
         check(launch_map_air(mapper, entries, dim3(width, height, groups), stream_), "looking for air");
-        return {slices.handle, {entries, static_cast<unsigned>(width), static_cast<unsigned>(height)}, density_per_unit};
+        return {
+            slices.handle, {entries, static_cast<unsigned>(width), static_cast<unsigned>(height)}, density_per_unit};
     }
 
     VolumeTextures* target_;

@@ -71,7 +71,7 @@ Engine Engine::moved_to_cpu(std::string why) const {
 RayField Engine::checked_rays(const Shot& shot, Block block) const {
     shot.validate();
     if (const auto reason = why_illegal(block, shot.size, backend_->limits())) throw UsageError("--block: {}", *reason);
-    return ray_field(shot, volume_->grid);
+    return rays_of(shot);
 }
 
 double Engine::render(std::span<const Shot> shots, const Launch& launch, std::span<float> depth_mm,
@@ -100,7 +100,7 @@ PendingTime Engine::render(const Shot& shot, const Launch& launch, SharedBuffer&
 }
 
 Block Engine::preferred_block(std::span<const Shot> shots) const {
-    return backend_->preferred_block(ray_field(shots.front(), volume_->grid), shots.size());
+    return backend_->preferred_block(rays_of(shots.front()), shots.size());
 }
 
 double Engine::time_ms(const Shot& shot, Block block, const std::stop_token& stop) const {

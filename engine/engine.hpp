@@ -56,6 +56,9 @@ public:
     double time_ms(const Shot& shot, Block block, const std::stop_token& stop = {}) const;
     BlockMap map_blocks(const Shot& shot, Block block, const std::stop_token& stop = {}) const;
 
+    std::vector<glm::ivec2> lattices(const Shot& shot) const { return backend_->lattices(rays_of(shot)); }
+    RayField rays_of(const Shot& shot) const { return ray_field(shot, volume_->grid); }
+
     /// The exact depth of one pixel.
     double probe_mm(const Shot& shot, glm::ivec2 pixel) const;
 

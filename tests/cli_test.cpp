@@ -130,7 +130,7 @@ TEST_F(Cli, WithoutAGpuItSaysSo) {
 }
 
 TEST_F(Cli, EveryHelpHasExamples) {
-    for (const char* line : {"--help", "render --help", "info --help", "devices --help"})
+    for (const char* line : {"--help", "render --help", "info --help", "devices --help", "bench --help"})
         EXPECT_THAT(succeed(line).out, HasSubstr("Examples:"));
 }
 

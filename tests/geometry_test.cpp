@@ -6,6 +6,8 @@
 #include <glm/geometric.hpp>
 #include <gmock/gmock.h>
 
+#include <random>
+
 namespace raydepth::test {
 namespace {
 

@@ -9,6 +9,7 @@
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <nlohmann/json.hpp>
 
 #include <thread>
 
@@ -21,7 +22,8 @@ using testing::HasSubstr;
 constexpr const char* small_chest = "phantom:128x128x96";
 // In a window of 1280x720.
 constexpr glm::ivec2 centre(640, 360), picture_corner(293, 0), picture_size(694, 691);
-constexpr glm::ivec2 gantry_field(190, 208), stop_box(114, 376), double_block_x(1236, 75), calibration_list(1180, 504);
+constexpr glm::ivec2 gantry_field(190, 208), stop_box(114, 376), double_block_x(1236, 75), calibration_list(1180, 510);
+constexpr glm::ivec2 export_csv(1200, 249), cell_of_4x2(1073, 397), layered_box(1010, 192);
 constexpr glm::ivec2 second_series(640, 374), accept_rescale(146, 262);
 
 Engine reference_for(const std::string& input, const char* calibration = "electron-density") {
@@ -100,6 +102,41 @@ TEST_F(Window, AnIllegalBlockIsNotLaunched) {
     EXPECT_THAT(window.screenshot().field("raydepth_backend"), HasSubstr("block 32x32"));
     window.keys({"Down"});
     EXPECT_THAT(window.screenshot().field("raydepth_backend"), HasSubstr("block 64x16"));
+}
+
+TEST_F(Window, ASweepIsExportedAndItsCellsSetTheBlock) {
+    DrivenWindow& window = start("phantom:16x16x16", {"--backend", "cpu", "--pixel", "8"});
+    window.keys({"b"});
+    window.wait_for("Timing blocks");
+    window.wait_for("phantom:16x16x16 - ");
+    window.click(export_csv);
+    window.click(cell_of_4x2);
+    window.keys({"g"});
+    EXPECT_THAT(read_file(window.folder / "raydepth-0001.csv"), HasSubstr("\n4,2,"));
+    EXPECT_THAT(window.screenshot().field("raydepth_backend"), HasSubstr("block 4x2"));
+}
+
+TEST_F(Window, TheLayoutSwitchesLive) {
+    RAYDEPTH_NEED_GPU();
+    DrivenWindow& window = start(small_chest);
+    EXPECT_THAT(window.screenshot().field("raydepth_backend"), HasSubstr("layered"));
+    window.click(layered_box);
+    SavedMap map = window.screenshot();
+    for (int tries = 0; tries < 20 && map.field("raydepth_backend").find("lean") == std::string::npos; ++tries)
+        map = window.screenshot();
+    EXPECT_THAT(map.field("raydepth_backend"), HasSubstr("lean"));
+    expect_contract(reference_for(small_chest), map.shot(), map.depth_mm);
+}
+
+TEST_F(Window, TimeFramesReportsADrag) {
+    const Finished viewer =
+        run(screen().running({program_folder() / "raydepth", "phantom:16x16x16", "--size", "200x229", "--time-frames"}),
+            ".");
+    ASSERT_EQ(viewer.status, 0) << viewer.err;
+    const nlohmann::json times = nlohmann::json::parse(viewer.out);
+    EXPECT_EQ(times["picture"], nlohmann::json({200, 200}));
+    EXPECT_GT(times["casting_ms"]["median"], 0);
+    EXPECT_GT(times["whole_ms"]["median"], times["casting_ms"]["median"]);
 }
 
 TEST_F(Window, MouseKeysAndFieldsSteerTheBeam) {

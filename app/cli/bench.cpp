@@ -43,7 +43,8 @@ void print_table(const Engine& engine, const bench::Report& report) {
                    fmt::format("{:.1f}", result.samples_per_s / 1e9),
                    fmt::format("{:8.4f}", fmt::join(error_figures_mm(result.errors), "")));
     }
-    if (report.calibration_ms) fmt::print("\nA change of calibration takes {:.1f} ms.\n", report.calibration_ms->median);
+    if (report.calibration_ms)
+        fmt::print("\nA change of calibration takes {:.1f} ms.\n", report.calibration_ms->median);
     if (report.ceilings) {
         fmt::print("The GPU's ceilings are {:.0f} bilinear fetches a ns, and {:.0f} GB/s.\n",
                    report.ceilings->fetches_per_s / 1e9, report.ceilings->bytes_per_s / 1e9);
@@ -72,7 +73,8 @@ Json report_json(const Engine& engine, const bench::Report& report) {
     }
     if (report.calibration_ms) json["calibration_ms"] = to_json(*report.calibration_ms);
     if (report.ceilings)
-        json["ceilings"] = {{"fetches_per_s", report.ceilings->fetches_per_s}, {"bytes_per_s", report.ceilings->bytes_per_s}};
+        json["ceilings"] = {{"fetches_per_s", report.ceilings->fetches_per_s},
+                            {"bytes_per_s", report.ceilings->bytes_per_s}};
     return json;
 }
 
@@ -92,7 +94,8 @@ void report_blocks(const Engine& engine, std::span<const Shot> shots, bool as_js
         Json json = hardware_json(engine);
         json["auto"] = to_json(automatic.block);
         json["fastest"] = to_json(best.block);
-        for (const BlockTime& time : times) json["blocks"].push_back({{"block", to_json(time.block)}, {"ms", to_json(time.ms)}});
+        for (const BlockTime& time : times)
+            json["blocks"].push_back({{"block", to_json(time.block)}, {"ms", to_json(time.ms)}});
         print_json(json);
         return;
     }
@@ -116,7 +119,8 @@ void run_bench(const Arguments& arguments) {
         return;
     }
     const bench::Report report = with_progress([&](Progress& progress) {
-        return bench::run_suite(engine, {settings.request, settings.machine, settings.block, arguments.brief}, progress);
+        return bench::run_suite(engine, {settings.request, settings.machine, settings.block, arguments.brief},
+                                progress);
     });
     arguments.json ? print_json(report_json(engine, report)) : print_table(engine, report);
 }
@@ -125,11 +129,18 @@ void run_bench(const Arguments& arguments) {
 
 void add_bench(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command = *app.add_subcommand("bench", "Time 24 views around a CT, and measure their error")->group("Commands");
-    CLI::Option* brief = command.add_flag("--brief", arguments->brief, "Only the size and interpolation asked for, and no baselines");
-    CLI::Option* blocks = command.add_flag("--blocks", arguments->blocks, "Time every block shape instead, and print CSV")->excludes(brief);
-    CLI::Option* folder = command.add_option("--export", arguments->export_folder, "Also save the densities and views there, for other renderers")
-        ->type_name("FOLDER")->check(CLI::ExistingDirectory.description(""));
+    CLI::App& command =
+        *app.add_subcommand("bench", "Time 24 views around a CT, and measure their error")->group("Commands");
+    CLI::Option* brief =
+        command.add_flag("--brief", arguments->brief, "Only the size and interpolation asked for, and no baselines");
+    CLI::Option* blocks =
+        command.add_flag("--blocks", arguments->blocks, "Time every block shape instead, and print CSV")
+            ->excludes(brief);
+    CLI::Option* folder = command
+                              .add_option("--export", arguments->export_folder,
+                                          "Also save the densities and views there, for other renderers")
+                              ->type_name("FOLDER")
+                              ->check(CLI::ExistingDirectory.description(""));
     add_input_options(command, arguments->settings);
     add_orbit_options(command, arguments->settings);
     add_json_flag(command, arguments->json);

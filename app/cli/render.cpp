@@ -57,13 +57,12 @@ Outcome cast_and_write(const Settings& settings, const fs::path& output) {
         cast_all(settings, outcome, bar.progress);
     }
     bar.progress.begin("Writing", 0);
-    outcome.files =
-        io::write_maps(output, {.depth_mm = outcome.depth_mm.span(),
-                                .shots = outcome.shots,
-                                .calibration = outcome.engine.calibration().name(),
-                                .input_options = settings.input.as_options(),
-                                .backend = outcome.engine.describe(outcome.block),
-                                .display = settings.display});
+    outcome.files = io::write_maps(output, {.depth_mm = outcome.depth_mm.span(),
+                                            .shots = outcome.shots,
+                                            .calibration = outcome.engine.calibration().name(),
+                                            .input_options = settings.input.as_options(),
+                                            .backend = outcome.engine.describe(outcome.block),
+                                            .display = settings.display});
     return outcome;
 }
 

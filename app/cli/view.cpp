@@ -19,6 +19,15 @@ void save_picture_instead(const Settings& settings, const NoDisplay& problem) {
     io::write_under_new_name({".png"}, [&](const fs::path& picture) { render_to_file(settings, picture, false); });
 }
 
+void print_times(const DragTimes& times) {
+    print_json({{"path", times.path},
+                {"picture", to_json(times.picture)},
+                {"rays", to_json(times.rays)},
+                {"casting_ms", to_json(times.casting_ms)},
+                {"upload_ms", to_json(times.upload_ms)},
+                {"whole_ms", to_json(times.whole_ms)}});
+}
+
 void view(const Settings& settings, const ViewerOptions& options) {
     settings.request.validate();
     if (settings.request.gantry_deg.size() > 1 || settings.request.couch_deg.size() > 1) {
@@ -33,6 +42,8 @@ void view(const Settings& settings, const ViewerOptions& options) {
     } catch (const NoDisplay& problem) {
         if (!options.screenshot.empty())
             throw Error("{}, and --screenshot needs a window; `raydepth render` does not", problem.what());
+        if (options.report_times)
+            throw Error("{}, and --time-frames needs a window; `raydepth bench` does not", problem.what());
         save_picture_instead(settings, problem);
     }
 }
@@ -47,6 +58,11 @@ void add_view(CLI::App& app) {
     app.add_option("--screenshot", options->screenshot,
                    "Save the whole window once the first full frame is drawn, and exit")
         ->type_name("FILE.png")
+        ->group("Viewer");
+    app.add_flag_callback(
+           "--time-frames", [options] { options->report_times = print_times; },
+           "Turn the view for 120 frames, print their times as JSON, and exit")
+        ->excludes("--screenshot")
         ->group("Viewer");
     app.add_flag("--no-interop{false}", options->interop, "Copy CUDA's frames through the host, to see what that costs")
         ->group("Viewer");

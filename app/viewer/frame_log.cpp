@@ -23,6 +23,16 @@ void FrameLog::collect() {
     }
 }
 
+Spread FrameLog::typical(double FrameTimes::* ms, std::size_t most_frames) const {
+    const FrameTimes& last = frames_.back();
+    std::vector<double> alike;
+    for (auto frame = frames_.rbegin(); frame != frames_.rend() && alike.size() < most_frames; ++frame) {
+        if (frame->launch != last.launch || (frame->size != last.size && !last.launch.draft)) break;
+        alike.push_back((*frame).*ms);
+    }
+    return spread_of(alike);
+}
+
 void FrameLog::clear() {
     running_.clear();
     frames_.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/backend.hpp"
+#include "core/spread.hpp"
 #include "renderer/gl_moment.hpp"
 
 #include <deque>
@@ -38,6 +39,8 @@ public:
 
     bool is_waiting() const { return !running_.empty(); }
     const std::deque<FrameTimes>& frames() const { return frames_; }
+    /// Over the latest frames that were launched like the last, of which there must be one.
+    Spread typical(double FrameTimes::* ms, std::size_t most_frames = 15) const;
 
 private:
     struct Running {

@@ -72,7 +72,7 @@ private:
 
     FrameRequest wanted_{};
     Stopwatch since_change_;
-    bool drafted_ = false; ///< Whether any frame of `wanted_` has been started.
+    bool drafted_ = false;      ///< Whether any frame of `wanted_` has been started.
     bool needs_drafts_ = false; ///< The last full frame was too slow for a drag.
     double coarseness_ = 1;     ///< A draft's pixel, in pixels of the screen.
     Job<HostFrame> worker_;

@@ -24,7 +24,8 @@ void Screenshots::take_if_wanted(State& state) {
 
     const io::Maps about{.calibration = state.engine->calibration().name(),
                          .input_options = state.settings.input.as_options(),
-                         .backend = fmt::format("{}; {}", state.engine->describe(state.launch.block), state.live.path_name()),
+                         .backend =
+                             fmt::format("{}; {}", state.engine->describe(state.launch.block), state.live.path_name()),
                          .display = state.settings.display};
     saving_ = Job<std::vector<fs::path>>::start([about, shot = state.shot,
                                                  depth_mm = state.live.image().read_back()](const std::stop_token&) {

@@ -39,6 +39,7 @@ void State::use_layout(Layout layout) {
 
 void State::carry_on_without_gpu(const std::string& why) {
     log.clear();
+    trial = {};
     live.use(nullptr, false);
     loader.start({settings.input, settings.calibration, false, [why, failed = engine](Progress& progress) {
                       progress.begin("Moving to the CPU", 0);
@@ -66,6 +67,8 @@ void State::adopt(LoadResult result) {
         type_block(settings.block.value_or(launch.block));
     }
     say("");
+    trial = {};
+    overlay = {};
     restart_frames();
 }
 
@@ -77,6 +80,12 @@ void State::restart_frames() {
 void State::type_block(Block block) {
     typed_block = block;
     if (!why_illegal(block, shot.size, engine->backend().limits())) launch.block = block;
+}
+
+void State::sweep_blocks() {
+    continuous = false; // Its frames would be timed along with the sweep's.
+    wants_sweep_tab = true;
+    trial.start(engine, shot);
 }
 
 void State::resize(glm::ivec2 size) {

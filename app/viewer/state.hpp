@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/settings.hpp"
+#include "app/viewer/block_overlay.hpp"
+#include "app/viewer/block_trial.hpp"
 #include "app/viewer/frame_log.hpp"
 #include "app/viewer/live_image.hpp"
 #include "app/viewer/loader.hpp"
@@ -24,11 +26,15 @@ struct State {
     bool continuous = false;
     bool try_interop = true;
     bool wants_screenshot = false;
+    bool wants_sweep_tab = false;
+    Overlay overlay_kind = Overlay::none;
 
     Loader loader;
     std::optional<LoadResult> failed_load; ///< Until the user has answered it.
     LiveImage live;
     FrameLog log;
+    BlockTrial trial;
+    BlockOverlay overlay;
     std::string message;
     bool message_is_error = false;
 
@@ -45,6 +51,7 @@ struct State {
 
     /// Takes the block up if the device can launch it.
     void type_block(Block block);
+    void sweep_blocks();
     /// Keeps the field of view across the shorter side.
     void resize(glm::ivec2 size);
     void look_from(Side side);

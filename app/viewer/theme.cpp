@@ -34,11 +34,11 @@ void apply(float scale) {
     paint(grey(0.11F), {ImGuiCol_PopupBg});
     paint({0, 0, 0, 0}, {ImGuiCol_ScrollbarBg});
     paint({0, 0, 0, 0.55F}, {ImGuiCol_ModalWindowDimBg});
-    paint(grey(0.15F), {ImGuiCol_FrameBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+    paint(grey(0.15F), {ImGuiCol_FrameBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_Tab});
     paint(grey(0.20F),
           {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_Separator, ImGuiCol_Border, ImGuiCol_Header});
-    paint(grey(0.27F), {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderHovered});
-    paint(grey(0.34F), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
+    paint(grey(0.27F), {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderHovered, ImGuiCol_TabSelected});
+    paint(grey(0.34F), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabHovered});
     paint(accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
     ImGui::GetStyle() = style;
 

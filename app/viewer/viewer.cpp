@@ -1,5 +1,6 @@
 #include "app/viewer/viewer.hpp"
 
+#include "app/viewer/navigation.hpp"
 #include "app/viewer/panels/interface.hpp"
 #include "app/viewer/screenshots.hpp"
 #include "app/viewer/state.hpp"
@@ -34,9 +35,10 @@ public:
 private:
     /// Empty when nothing is going on, so that an idle window costs nothing.
     std::optional<double> longest_sleep_s() const {
-        constexpr double progress_bar_s = 0.05, timers_s = 0.02;
+        constexpr double progress_bar_s = 0.1, timers_s = 0.02;
         std::optional<double> sleep_s = state_.live.seconds_until_due(state_.continuous);
-        if (state_.loader.is_busy()) sleep_s = std::min(sleep_s.value_or(progress_bar_s), progress_bar_s);
+        if (state_.loader.is_busy() || state_.trial.is_running())
+            sleep_s = std::min(sleep_s.value_or(progress_bar_s), progress_bar_s);
         if (state_.log.is_waiting()) sleep_s = std::min(sleep_s.value_or(timers_s), timers_s);
         return sleep_s;
     }
@@ -47,7 +49,13 @@ private:
         window_.begin_frame();
         const renderer::Viewport viewport = interface_.lay_out(state_, window_.framebuffer_size());
         take_load();
-        surviving_the_gpu([&] { state_.log.collect(); });
+        surviving_the_gpu([&] {
+            state_.log.collect();
+            state_.trial.poll();
+            if (state_.live.shows(state_.request()))
+                state_.overlay.update(state_.engine, {state_.request(), state_.overlay_kind});
+        });
+        if (options_.report_times && state_.engine) turn_and_time();
         screenshots_.report(state_);
         interface_.draw(state_);
 
@@ -67,6 +75,18 @@ private:
         window_.swap();
         window_.set_title(interface_.title(state_));
         done_ = done_ || interface_.wants_to_quit();
+    }
+
+    void turn_and_time() {
+        constexpr std::size_t frames = 120;
+        const FrameLog& log = state_.log;
+        state_.continuous = true;
+        orbit(state_.shot, {state_.shot.size.y / 80.0, 0});
+        if (log.frames().size() < frames) return;
+        options_.report_times({state_.live.path_name(), state_.shot.size, log.frames().back().size,
+                               log.typical(&FrameTimes::kernel_ms, frames), log.typical(&FrameTimes::upload_ms, frames),
+                               log.typical(&FrameTimes::whole_ms, frames)});
+        done_ = true;
     }
 
     void take_drops() {

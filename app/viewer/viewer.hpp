@@ -2,16 +2,30 @@
 
 #include "app/settings.hpp"
 #include "core/error.hpp"
+#include "core/spread.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 namespace raydepth::app {
+
+/// What frames took while the view turned.
+struct DragTimes {
+    const char* path;
+    glm::ivec2 picture;
+    glm::ivec2 rays; ///< Fewer than the picture's pixels where frames were drafts.
+    Spread casting_ms;
+    Spread upload_ms;
+    Spread whole_ms;
+};
 
 struct ViewerOptions {
     std::optional<glm::ivec2> window_size;
     std::filesystem::path screenshot; ///< If set, the window is saved there and closed.
     bool interop = true;
+    /// If set, the view turns as if dragged until this has been called, and the window closes.
+    std::function<void(const DragTimes&)> report_times;
 };
 
 /// No window can be opened here.

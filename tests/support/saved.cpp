@@ -6,6 +6,8 @@
 
 #include <png.h>
 
+#include <algorithm>
+
 namespace raydepth::test {
 
 SavedMap::SavedMap(const std::filesystem::path& path) : bytes(read_file(path)), depth_mm(voxels_of(open(path))) {}

@@ -74,6 +74,7 @@ std::string Interface::title(const State& state) const {
     if (state.failed_load)
         return state.failed_load->failure_as<io::ChoiceNeeded>() ? "A question - raydepth"
                                                                  : "A file could not be opened - raydepth";
+    if (state.trial.is_running()) return "Timing blocks - raydepth";
     if (files_.is_open() && ImGui::GetIO().WantTextInput) return "Open - raydepth";
     return state.engine ? fmt::format("{} - {} - raydepth", state.input_name(), state.engine->calibration().name())
                         : "raydepth";
@@ -98,6 +99,10 @@ void Interface::take_keys(State& state) {
     if (pressed(ImGuiKey_F)) state.fit_window();
     if (pressed(ImGuiKey_C)) toggle_contours(state.settings.display);
     if (pressed(ImGuiKey_S)) state.wants_screenshot = true;
+    if (pressed(ImGuiKey_B)) state.sweep_blocks();
+    if (pressed(ImGuiKey_G))
+        state.overlay_kind =
+            static_cast<Overlay>((static_cast<int>(state.overlay_kind) + 1) % names_of<Overlay>.size());
     if (pressed(ImGuiKey_Space)) state.continuous = !state.continuous;
     if (pressed(ImGuiKey_LeftArrow)) step_block(state, {-1, 0});
     if (pressed(ImGuiKey_RightArrow)) step_block(state, {1, 0});

@@ -15,6 +15,17 @@ glm::vec2 pixels_per_unit() {
     return ImGui::GetIO().DisplayFramebufferScale;
 }
 
+/// Text on a dark plate, kept inside the picture.
+void draw_tag(const std::string& text, glm::vec2 wanted_corner) {
+    const glm::vec2 padding = ImGui::GetStyle().FramePadding,
+                    size = glm::vec2(ImGui::CalcTextSize(text.c_str())) + 2.0F * padding;
+    const glm::vec2 at =
+        glm::min(wanted_corner, glm::vec2(ImGui::GetWindowPos()) + glm::vec2(ImGui::GetWindowSize()) - size);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(at, at + size, IM_COL32(0, 0, 0, 190), ImGui::GetStyle().FrameRounding);
+    list.AddText(at + padding, IM_COL32_WHITE, text.c_str());
+}
+
 void draw_annotations(const State& state) {
     const glm::vec2 corner = ImGui::GetWindowPos(), per_unit = pixels_per_unit();
     const Annotations marks = annotate(state.shot, state.settings.display, state.engine->calibration().name(),
@@ -32,18 +43,47 @@ void draw_annotations(const State& state) {
     }
 }
 
+/// Tints the blocks that the guard cuts, and as much of their overhang as there is room for.
+void draw_overhang(glm::ivec2 image, Block block) {
+    const glm::vec2 corner = ImGui::GetWindowPos();
+    const auto on_screen = [&](glm::ivec2 pixel) { return corner + glm::vec2(pixel) / pixels_per_unit(); };
+    const glm::vec2 whole = on_screen(image / block * block), inside = on_screen(image);
+    const glm::vec2 launched = glm::min(on_screen(grid_covering(image, block) * block), inside + lines(2));
+    const auto band = [&](ImDrawList* list, glm::vec2 from, glm::vec2 to, const glm::vec4& colour) {
+        if (to.x > from.x) list->AddRectFilled({from.x, corner.y}, to, ImGui::GetColorU32(colour));
+        if (to.y > from.y) list->AddRectFilled({corner.x, from.y}, {from.x, to.y}, ImGui::GetColorU32(colour));
+    };
+    band(ImGui::GetBackgroundDrawList(), whole, inside, theme::caution * glm::vec4(1, 1, 1, 0.3F));
+    band(ImGui::GetForegroundDrawList(), inside, launched, theme::bad * glm::vec4(1, 1, 1, 0.45F));
+}
+
+void draw_overlay(const State& state) {
+    const std::optional<BlockOverlay::Subject>& shown = state.overlay.shown();
+    if (!shown || shown->kind != state.overlay_kind || shown->frame.shot.size != state.shot.size) return;
+    // On a GPU it is a frame or two behind the view. On the CPU it waits for the view to rest.
+    if (state.live.path() == Path::cpu && shown->frame.shot != state.shot) return;
+    const glm::vec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    list.AddImage(state.overlay.texture(), corner, corner + size);
+
+    std::string key =
+        fmt::format("A block takes from 0 (violet) to {:.0f} µs (yellow)", state.overlay.top_microseconds());
+    if (shown->kind == Overlay::grid) {
+        const bool tiles_image = state.engine->lattices(state.shot).empty();
+        if (tiles_image) draw_overhang(state.shot.size, shown->frame.launch.block);
+        key = tiles_image ? "Yellow blocks overhang the image; the guard stops their red part"
+                          : "Tiles of the lattice, where they land";
+    }
+    draw_tag(key, corner + glm::vec2(lines(0.6F), lines(3.4F)));
+}
+
 /// The ray is integrated exactly for this, so the figure is right even over a draft.
 void draw_depth_under_cursor(const State& state) {
     const glm::vec2 mouse = ImGui::GetMousePos(), corner = ImGui::GetWindowPos();
     const glm::ivec2 pixel((mouse - corner) * pixels_per_unit());
     const std::string text = fmt::format("{:.1f} {}", state.engine->probe_mm(state.shot, pixel),
                                          state.settings.display.uncalibrated ? "uncalibrated" : "mm");
-    const glm::vec2 padding = ImGui::GetStyle().FramePadding,
-                    size = glm::vec2(ImGui::CalcTextSize(text.c_str())) + 2.0F * padding;
-    const glm::vec2 at = glm::min(mouse + lines(1), corner + glm::vec2(ImGui::GetWindowSize()) - size);
-    ImDrawList& list = *ImGui::GetForegroundDrawList();
-    list.AddRectFilled(at, at + size, IM_COL32(0, 0, 0, 190), ImGui::GetStyle().FrameRounding);
-    list.AddText(at + padding, IM_COL32_WHITE, text.c_str());
+    draw_tag(text, mouse + lines(1));
 }
 
 void draw_progress(Loader& loader) {
@@ -73,6 +113,7 @@ void MainView::draw(State& state) {
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
                                ImGuiButtonFlags_MouseButtonRight);
     take_mouse(state);
+    draw_overlay(state);
     draw_annotations(state);
     if (ImGui::IsItemHovered() && gesture_ == Gesture::none) draw_depth_under_cursor(state);
 }
