@@ -59,7 +59,7 @@ public:
 
     std::optional<Lattice> plan(bool draft) const {
         // Sweeping a ray costs about this share of casting it. A small image is not worth the preparation.
-        constexpr double sweep_cost = 1.0 / 16, fewest_pixels = 4096;
+        constexpr double sweep_cost = 1.0 / 40, fewest_pixels = 4096;
         if (sign_ * (far_ - near_) < 1) return std::nullopt;
         const Polygon pixels = pixels_that_hit();
         if (area(pixels) < fewest_pixels) return std::nullopt;
@@ -74,6 +74,7 @@ public:
                         .samples = draft ? 1 : samples(pixels),
                         .far = far_,
                         .pitch = pitch(high - low, area(pixels), draft)};
+        lattice.slice_step = draft ? static_cast<int>(std::ceil(size_[major_] / draft_slices)) : 1;
         lattice.convergence = is_cone() ? 1 / (far_ - source_[major_]) : 0;
         lattice.tilt = is_cone() ? -lattice.convergence * across(source_, major_) : slopes({0, 0});
         lattice.mean_scale = lattice.scale((near_ + far_) / 2);
@@ -88,7 +89,7 @@ public:
     }
 
 private:
-    static constexpr double max_lattice_rays = 1 << 26;
+    static constexpr double max_lattice_rays = 1 << 26, draft_slices = 256;
 
     bool is_cone() const { return rays_->divergence != 0; }
 
@@ -166,8 +167,7 @@ private:
 
 } // namespace
 
-double Lattice::sampling_t(int slice, int sample) const {
-    const float shift = sample_shift(sample, samples);
+double Lattice::sampling_t(int slice, float shift) const {
     const double source = convergence != 0 ? far - 1 / convergence : -sign * HUGE_VAL, ahead = sign * (slice - source);
     if (ahead >= 1) return slice + double{shift};
     return source +

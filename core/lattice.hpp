@@ -22,7 +22,8 @@ inline constexpr double max_lattice_pitch = 1.9;
 struct Lattice {
     int major;
     int sign;
-    int samples; ///< Of each slice.
+    int samples;    ///< Of each slice.
+    int slice_step; ///< 1, unless a draft passes over slices.
     glm::ivec2 size;
     double far;         ///< The slice in which `corner` and `pitch` are measured. No voxel lies beyond it.
     glm::dvec2 corner;  ///< The place of ray (0, 0).
@@ -36,8 +37,8 @@ struct Lattice {
     glm::dvec2 slopes(glm::dvec2 ray) const { return tilt + convergence * (corner + ray * pitch); }
     /// Where ray (0, 0) is at t.
     glm::dvec2 corner_at(double t) const { return corner + slopes({0, 0}) * (t - far); }
-    /// The t at which the rays take one of their samples of a slice.
-    double sampling_t(int slice, int sample) const;
+    /// The t at which the rays take a sample that would be `shift` from its slice, were the source not near.
+    double sampling_t(int slice, float shift) const;
 };
 
 /// Where a lattice's rays begin and end, in slices.

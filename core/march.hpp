@@ -130,8 +130,11 @@ RAYDEPTH_SHARED float sum_slices(const SliceRay& ray, float shift, const Stack& 
 template <class Stack>
 RAYDEPTH_SHARED float march_linear(const SliceRay& ray, int samples, const Stack& stack) {
     float sum = 0;
-    for (int sample = 0; sample < samples; ++sample) sum += sum_slices(ray, sample_shift(sample, samples), stack);
-    return sum / static_cast<float>(samples);
+    for (int index = 0; index < samples; ++index) {
+        const SliceSample sample = slice_sample(index, samples);
+        sum += sample.weight * sum_slices(ray, sample.shift, stack);
+    }
+    return sum;
 }
 
 /// How a ray's path through a slice divides between the two voxels at a face.

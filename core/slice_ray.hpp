@@ -64,10 +64,20 @@ RAYDEPTH_SHARED SliceShare slice_share(float t, float begin, float end) {
     return {area(to) - area(from), moment(to) - moment(from)};
 }
 
-/// Several samples of a slice are spread evenly about it, with the variance of that triangle.
-RAYDEPTH_SHARED float sample_shift(int sample, int samples) {
-    const auto count = static_cast<float>(samples);
-    return samples == 1 ? 0 : (static_cast<float>(sample) - (count - 1) / 2) * std::sqrt(2 / (count * count - 1));
+/// One of several samples of a slice.
+struct SliceSample {
+    float shift; ///< From the slice, along the ray.
+    float weight;
+};
+
+/// They are evenly spaced, with weights that rise and fall like that triangle, and have its variance.
+RAYDEPTH_SHARED SliceSample slice_sample(int sample, int samples) {
+    if (samples == 1) return {0, 1};
+    const auto index = static_cast<float>(sample), count = static_cast<float>(samples);
+    // The weights are those of two boxes, of these widths, convolved.
+    const float first = std::ceil(count / 2), second = count + 1 - first;
+    return {(index - (count - 1) / 2) * std::sqrt(2 / (first * first + second * second - 2)),
+            lesser(index + 1, count - index) / (first * second)};
 }
 
 RAYDEPTH_SHARED int major_axis(const Ray& ray) {

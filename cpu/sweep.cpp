@@ -107,7 +107,8 @@ public:
     TileSweep(const SliceStack& slices, const Lattice& lattice, const LatticeEnds& ends, glm::ivec2 begin,
               glm::ivec2 end)
         : slices_(slices), lattice_(&lattice), ends_(&ends), begin_(begin * cell_rays), end_(end * cell_rays),
-          height_(end_.y - begin_.y), room_(static_cast<int>(height_ * lattice.pitch.y) + 4),
+          span_(batch * lattice.slice_step), height_(end_.y - begin_.y),
+          room_(static_cast<int>(height_ * lattice.pitch.y) + 4),
           resampled_(static_cast<std::size_t>(batch) * room_ * strip_rays),
           blends_(static_cast<std::size_t>(batch) * height_) {
         for (int column = begin_.x; column < end_.x; column += strip_rays) {
@@ -119,11 +120,11 @@ public:
     void run(LatticeValues& sums) {
         const auto first = std::ranges::min(cell_ends_, {}, &CellEnds::first).first;
         const auto last = std::ranges::max(cell_ends_, {}, &CellEnds::last).last;
-        const int steps = (slices_.size.z + batch - 1) / batch * lattice_->samples;
+        const int steps = (slices_.size.z + span_ - 1) / span_ * lattice_->samples;
         for (int step = 0; step < steps; ++step) {
-            const int slice = step / lattice_->samples * batch;
-            if (static_cast<float>(slice + batch) < first || static_cast<float>(slice) > last) continue;
-            if (!meet(slice, step % lattice_->samples)) continue;
+            const int slice = step / lattice_->samples * span_;
+            if (static_cast<float>(slice + span_) < first || static_cast<float>(slice) > last) continue;
+            if (!meet(slice, slice_sample(step % lattice_->samples, lattice_->samples))) continue;
             for (int column = begin_.x; column < end_.x; column += strip_rays) {
                 if (resample(column)) add(column, sums);
             }
@@ -148,11 +149,11 @@ private:
     }
 
     /// Works out the rows of a batch of slices, and returns whether any ray of the tile is level with one.
-    bool meet(int first_slice, int sample) {
+    bool meet(int first_slice, SliceSample sample) {
         bool any = false;
         for (int index = 0; index < batch; ++index) {
-            const int slice = first_slice + index;
-            const double t = lattice_->sampling_t(slice, sample);
+            const int slice = first_slice + index * lattice_->slice_step;
+            const double t = lattice_->sampling_t(slice, sample.shift);
             const glm::dvec2 corner = lattice_->corner_at(t),
                              pitch = lattice_->pitch * std::max(lattice_->scale(t), 0.0);
             const auto place = [&](int row) {
@@ -162,14 +163,14 @@ private:
             const bool meets = slice < slices_.size.z && place(end_.y - 1) > 0 && first_row <= slices_.size.y;
             meetings_[index] = {slice,
                                 static_cast<float>(t - slice),
-                                sample_shift(sample, lattice_->samples),
+                                sample.shift,
                                 static_cast<float>(corner.x),
                                 static_cast<float>(pitch.x),
                                 first_row - 1,
                                 meets ? last_row - first_row + 1 : 0};
-            const float unit = meets ? 1.0F / static_cast<float>(whole_weight * lattice_->samples) : 0;
+            const float unit = meets ? sample.weight * static_cast<float>(lattice_->slice_step) / whole_weight : 0;
             for (int row = 0; row < height_; ++row) {
-                const double at = place(begin_.y + row);
+                const double at = meets ? place(begin_.y + row) : first_row;
                 const int below = static_cast<int>(at);
                 // Before the volume there is no gradient either.
                 const float both = at > 0 ? unit : 0, second = static_cast<float>(at - below) * both;
@@ -209,7 +210,7 @@ private:
             slices_.origin + meeting.slice * slices_.slice_stride + meeting.first_row * row_stride;
         // Rows are too far apart for the processor to see a pattern, so the next batch is asked for.
         const std::ptrdiff_t ahead =
-            (meeting.slice + batch < slices_.size.z ? batch * slices_.slice_stride : 0) + resamplers[0].first_voxel();
+            (meeting.slice + span_ < slices_.size.z ? span_ * slices_.slice_stride : 0) + resamplers[0].first_voxel();
         for (int left = meeting.rows; left > 0; --left, row += row_stride, out += strip_rays) {
             __builtin_prefetch(row + ahead, 0, 2);
             HWY_UNROLL(8)
@@ -294,6 +295,7 @@ private:
     const LatticeEnds* ends_;
     glm::ivec2 begin_; ///< In rays.
     glm::ivec2 end_;
+    int span_; ///< The slices from one batch to the next.
     int height_;
     int room_; ///< Rows of `resampled_` for each slice.
     hwy::AlignedVector<float> resampled_;

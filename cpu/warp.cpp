@@ -119,7 +119,7 @@ void for_each_own_pixel(const Lattice& lattice, const RayField& rays, int row, H
         const float doubt =
             greater(greater(doubts[at], doubts[at + 1]), greater(doubts[at + down], doubts[at + down + 1]));
         const float mm_per_level = step_mm * density_per_level;
-        depth_mm[column] = doubt * mm_per_level > tolerance_mm ? NAN : greater(sum * mm_per_level, 0);
+        depth_mm[column] = doubt * mm_per_level <= tolerance_mm ? std::max(sum * mm_per_level, 0.0F) : NAN;
     };
     for_each_own_pixel(swept.lattice, rays, row, interpolate, [&](int column) { depth_mm[column] = 0; });
 }

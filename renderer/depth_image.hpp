@@ -30,6 +30,7 @@ public:
     void load(std::span<const float> depth_mm, glm::ivec2 size);
 
     std::vector<float> read_back() const;
+    glm::ivec2 size() const { return size_; }
     GLuint texture() const { return texture_.get(); }
 
 private:

@@ -45,11 +45,15 @@ void Presenter::draw(const DepthImage& image, glm::vec2 image_scale, const Viewp
     glBindTexture(GL_TEXTURE_2D, colours_.get());
     if (std::exchange(loaded_map_, display.colour_map) != display.colour_map) {
         const ColourTable& table = colour_table(display.colour_map);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, static_cast<GLsizei>(table.size()), 1, 0, GL_RGB, GL_FLOAT,
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16, static_cast<GLsizei>(table.size()), 1, 0, GL_RGB, GL_FLOAT,
                      table.data());
     }
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, image.texture());
+    // Blending floats is slow, and changes nothing where texels and pixels coincide.
+    const GLint filter = image.size() == viewport.size && image_scale == glm::vec2(1) ? GL_NEAREST : GL_LINEAR;
+    for (const GLenum scaling : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(GL_TEXTURE_2D, scaling, filter);
 
     const GLuint program = (display.contour_mm > 0 ? contoured_ : plain_).get();
     const auto uniform = [&](const char* name) { return glGetUniformLocation(program, name); };
@@ -65,6 +69,7 @@ void Presenter::draw(const DepthImage& image, glm::vec2 image_scale, const Viewp
     glViewport(viewport.corner.x, viewport.corner.y, viewport.size.x, viewport.size.y);
     glBindVertexArray(no_vertices_.get());
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    glFlush(); // Or the driver would hold it back until the panels are drawn.
 }
 
 void clear_window(glm::ivec2 size) {

@@ -35,6 +35,11 @@ TEST_P(FastPath, LargeImagesMeetTheContractWithAnyBlock) {
             const std::vector<float> depth_mm = render_poisoned(engine, shot);
             expect_contract(engine, shot, depth_mm);
             ASSERT_EQ(render_poisoned(engine, shot, {3, 7}), depth_mm) << shot.as_options();
+            // The same field, with too few pixels to be worth sweeping.
+            Shot sparse = shot;
+            sparse.size /= 6;
+            sparse.pixel_mm *= 6;
+            expect_contract(engine, sparse, render_poisoned(engine, sparse));
         }
     }
 }

@@ -67,6 +67,23 @@ TEST_P(Property, RandomGeometryMeetsTheContract) {
     }
 }
 
+TEST_P(Property, RandomLargeImagesMeetTheContractAndHaveNoWildPixel) {
+    for (int volumes = 0; volumes < 3; ++volumes) {
+        const Engine engine = engine_for(volume());
+        for (int shots = 0; shots < 8; ++shots) {
+            Shot view = shot(engine.volume().grid);
+            view.size *= 4;
+            view.pixel_mm /= 4;
+            view.interpolation = Interpolation::linear;
+            const std::vector<float> depth_mm = render_poisoned(engine, view, block());
+            expect_contract(engine, view, depth_mm, 1500);
+            // The contract's percentiles would pass over a few pixels that are far out.
+            const std::vector<bench::ExactPixel> exact = bench::exact_pixels(engine, view, 6000, 2);
+            for (const auto [index, exact_mm] : exact) ASSERT_NEAR(depth_mm[index], exact_mm, 4) << view.as_options();
+        }
+    }
+}
+
 TEST_P(Property, BlockShapeNeverChangesAResult) {
     const Engine engine = engine_for(volume());
     for (int shots = 0; shots < 12; ++shots) {

@@ -77,6 +77,12 @@ void State::restart_frames() {
     live.use(engine, try_interop);
 }
 
+void State::poll_measurements() {
+    log.collect();
+    trial.poll();
+    if (live.shows(request())) overlay.update(engine, {request(), overlay_kind});
+}
+
 void State::type_block(Block block) {
     typed_block = block;
     if (!why_illegal(block, shot.size, engine->backend().limits())) launch.block = block;

@@ -48,6 +48,8 @@ struct State {
     void carry_on_without_gpu(const std::string& why);
     void adopt(LoadResult result);
     void restart_frames();
+    /// Takes up the times, sweep and overlay that have come in. Throws GpuError if the GPU has failed.
+    void poll_measurements();
 
     /// Takes the block up if the device can launch it.
     void type_block(Block block);

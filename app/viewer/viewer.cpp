@@ -49,20 +49,17 @@ private:
         window_.begin_frame();
         const renderer::Viewport viewport = interface_.lay_out(state_, window_.framebuffer_size());
         take_load();
-        surviving_the_gpu([&] {
-            state_.log.collect();
-            state_.trial.poll();
-            if (state_.live.shows(state_.request()))
-                state_.overlay.update(state_.engine, {state_.request(), state_.overlay_kind});
-        });
+        interface_.take_input(state_);
         if (options_.report_times && state_.engine) turn_and_time();
-        screenshots_.report(state_);
-        interface_.draw(state_);
 
+        // The rays go first, so that the GPU casts them while the panels are laid out.
         std::optional<FrameClocks> clocks;
         surviving_the_gpu([&] { clocks = state_.live.update(state_.request(), state_.continuous); });
-        screenshots_.take_if_wanted(state_);
         draw_picture(viewport);
+        surviving_the_gpu([&] { state_.poll_measurements(); });
+        screenshots_.take_if_wanted(state_);
+        screenshots_.report(state_);
+        interface_.draw(state_);
         Window::draw_interface();
         if (clocks) state_.log.add(std::move(*clocks), std::move(start), renderer::GlMoment::after_queued_work());
 
@@ -134,8 +131,8 @@ private:
     }
 
     void draw_picture(const renderer::Viewport& viewport) {
-        renderer::clear_window(window_.framebuffer_size());
         const std::optional<FrameRequest>& shown = state_.live.shown();
+        renderer::clear_window(window_.framebuffer_size());
         if (!shown) return;
         const auto field_mm = [](const Shot& shot) { return glm::dvec2(shot.size) * shot.pixel_mm; };
         presenter_.draw(state_.live.image(), field_mm(state_.shot) / field_mm(shown->shot), viewport,

@@ -11,6 +11,8 @@
 namespace raydepth::app {
 namespace {
 
+constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
 template <class Draw>
 void region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindowFlags flags, Draw draw) {
     if (size.x <= 0 || size.y <= 0) return;
@@ -40,11 +42,20 @@ renderer::Viewport Interface::lay_out(State& state, glm::ivec2 framebuffer_size)
     return {corner, size};
 }
 
-void Interface::draw(State& state) {
+template <class Draw>
+void Interface::in_picture(Draw draw) const {
+    const glm::vec2 size = glm::vec2(ImGui::GetIO().DisplaySize) - glm::vec2(2 * column_width_, bar_height_);
+    region("Picture", {column_width_, 0}, size, fixed | ImGuiWindowFlags_NoBackground, draw);
+}
+
+void Interface::take_input(State& state) {
     take_keys(state);
+    if (state.engine) in_picture([&] { main_view_.take_mouse(state); });
+}
+
+void Interface::draw(State& state) {
     const glm::vec2 window = ImGui::GetIO().DisplaySize;
     const glm::vec2 column(column_width_, window.y - bar_height_);
-    constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
     region("Settings", {0, 0}, column, 0, [&] {
         draw_volume_panel(state, files_);
@@ -58,8 +69,7 @@ void Interface::draw(State& state) {
         draw_launch_panel(state);
         draw_calibration_panel(state, files_);
     });
-    region("Picture", {column.x, 0}, {window.x - 2 * column.x, column.y}, fixed | ImGuiWindowFlags_NoBackground,
-           [&] { main_view_.draw(state); });
+    in_picture([&] { main_view_.draw(state); });
     region("Status", {0, column.y}, {window.x, bar_height_}, fixed, [&] { draw_status_bar(state); });
 
     if (files_.is_open()) {

@@ -13,6 +13,8 @@ class Interface {
 public:
     /// Divides the window, sizes the shot to the picture's share, and returns that share.
     renderer::Viewport lay_out(State& state, glm::ivec2 framebuffer_size);
+    /// The keys, and the mouse over the picture. What the panels change counts from the next frame.
+    void take_input(State& state);
     void draw(State& state);
 
     std::string title(const State& state) const;
@@ -20,6 +22,8 @@ public:
 
 private:
     void take_keys(State& state);
+    template <class Draw>
+    void in_picture(Draw draw) const;
 
     bool panels_hidden_ = false;
     bool wants_to_quit_ = false;

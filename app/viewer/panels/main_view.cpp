@@ -102,25 +102,25 @@ void draw_progress(Loader& loader) {
 
 } // namespace
 
-void MainView::draw(State& state) {
+void MainView::draw(State& state) const {
     if (state.loader.is_busy()) draw_progress(state.loader);
     if (!state.engine) {
         if (!state.loader.is_busy()) paragraph("Drop a CT here, or press O to open one.", theme::dim);
         return;
     }
-    ImGui::SetCursorPos({0, 0});
-    ImGui::InvisibleButton("picture", ImGui::GetWindowSize(),
-                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
-                               ImGuiButtonFlags_MouseButtonRight);
-    take_mouse(state);
     draw_overlay(state);
     draw_annotations(state);
-    if (ImGui::IsItemHovered() && gesture_ == Gesture::none) draw_depth_under_cursor(state);
+    if (is_hovered_ && gesture_ == Gesture::none) draw_depth_under_cursor(state);
 }
 
 void MainView::take_mouse(State& state) {
     const ImGuiIO& io = ImGui::GetIO();
-    if (ImGui::IsItemHovered() && io.MouseWheel != 0) zoom(state.shot, io.MouseWheel);
+    ImGui::SetCursorPos({0, 0});
+    ImGui::InvisibleButton("picture", ImGui::GetWindowSize(),
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
+                               ImGuiButtonFlags_MouseButtonRight);
+    is_hovered_ = ImGui::IsItemHovered();
+    if (is_hovered_ && io.MouseWheel != 0) zoom(state.shot, io.MouseWheel);
 
     // The gesture is the previous frame's, so that a move counts in the frame of the release and not of the press.
     if (const glm::vec2 movement = glm::vec2(io.MouseDelta) * pixels_per_unit(); movement != glm::vec2(0)) {

@@ -7,13 +7,13 @@ namespace raydepth::app {
 /// What lies over the picture: the mouse's gestures, the annotations, the depth under the cursor and a load's progress.
 class MainView {
 public:
-    void draw(State& state);
+    void take_mouse(State& state);
+    void draw(State& state) const;
 
 private:
     enum class Gesture : std::uint8_t { none, orbit, pan, window };
 
-    void take_mouse(State& state);
-
+    bool is_hovered_ = false;
     Gesture gesture_ = Gesture::none;
 };
 
