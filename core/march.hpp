@@ -44,10 +44,11 @@ RAYDEPTH_SHARED float total(const std::array<float, Lanes>& sums) {
 /// How many samples a slice keeps the ray inside the accuracy contract. One is exact for a ray along the axis; the
 /// error grows with slope and step length. Most rays through thin-slice CT get 1.
 RAYDEPTH_SHARED int samples_per_slice(const SliceRay& ray, bool in_narrow_field) {
-    constexpr float harmless_drift_mm = 1.5F, harmless_narrow_drift_mm = 0.35F, most = 8;
+    constexpr float harmless_drift_mm = 1.5F, harmless_narrow_drift_mm = 0.35F, steep_slope = 0.45F, most = 8;
     const float slope = ray.steepest_slope(), drift_mm = ray.step_mm * slope;
-    // Along a diagonal of the grid every slice is met at the same phase, so errors add up instead of cancelling.
-    float fewest = slope > 0.95F ? 2 : 1;
+    // One sample misses the slice's blur along the ray. Where that runs along a thin shell, such as a couch's, the
+    // errors add up instead of cancelling.
+    float fewest = slope > steep_slope ? 2 : 1;
     if (in_narrow_field) fewest = clamped(drift_mm / harmless_narrow_drift_mm, fewest, 3);
     if (drift_mm > harmless_drift_mm) fewest = 3;
     return static_cast<int>(std::ceil(clamped(drift_mm / harmless_drift_mm, fewest, most)));

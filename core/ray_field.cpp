@@ -17,7 +17,7 @@ RayField ray_field(const Shot& shot, const Grid& grid) {
     return {.width = shot.size.x,
             .height = shot.size.y,
             .nearest = shot.interpolation == Interpolation::nearest,
-            .narrow = std::min(shot.size.x, shot.size.y) * shot.pixel_mm < 120 || shot.pixel_count() < 128 * 128,
+            .narrow = std::min(shot.size.x, shot.size.y) * shot.pixel_mm < 120 || shot.pixel_count() < 1024,
             .volume_size = narrowed(grid.size),
             .spacing_mm = narrowed(grid.spacing_mm()),
             .isocenter = narrowed(index_from_patient * (shot.isocenter_mm - grid.origin_mm)),
