@@ -53,7 +53,7 @@ struct AirMapper {
         constexpr float densest_air = 0.05F, air_unevenness = 0.005F;
         constexpr int cubes_per_group = group_slices / cube_side;
         // From the middle of a group a ray drifts 3.5 voxels at most, and its filter reaches half a voxel further:
-        // into the neighbouring cubes and no more.
+        // into the neighbouring cubes. Only the fringe of a steep ray's outermost sample can pass them.
         const bool has_neighbours =
             i > 0 && j > 0 && i + 1 < counts[0] && j + 1 < counts[1] && (group + 1) * cubes_per_group <= counts[2];
         if (!has_neighbours) return 0;

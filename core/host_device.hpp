@@ -8,13 +8,17 @@
 #define RAYDEPTH_SHARED [[gnu::always_inline]] inline
 #endif
 
-// Marks a loop over the slices of a group: straight-line code on the GPU, one vector operation on the CPU.
+// The first marks a loop over the slices of a group: straight-line code on the GPU, one vector operation on the CPU.
+// The second marks one that unrolling would only cost registers.
 #ifdef __CUDA_ARCH__
 #define RAYDEPTH_EACH_SLICE _Pragma("unroll")
+#define RAYDEPTH_ONE_AT_A_TIME _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define RAYDEPTH_EACH_SLICE
+#define RAYDEPTH_ONE_AT_A_TIME
 #else
 #define RAYDEPTH_EACH_SLICE _Pragma("omp simd")
+#define RAYDEPTH_ONE_AT_A_TIME
 #endif
 
 namespace raydepth {

@@ -68,21 +68,20 @@ struct Crossing {
 
 /// Calls `sample` with each Crossing that the air map does not answer for, and returns the sum of those that it does.
 template <bool FlatOnly, class Sample>
-RAYDEPTH_SHARED float walk_groups(const SliceRay& ray, float shift, const AirMap& air_map, Sample sample) {
+RAYDEPTH_SHARED float walk_groups(const SliceRay& ray, const AirMap& air_map, Sample sample) {
     const int first_group = ray.first_group(), end_group = ray.end_group();
     if (first_group >= end_group) return 0;
-    const float u_start = ray.u + shift * ray.u_slope, v_start = ray.v + shift * ray.v_slope;
     const float clear_from = ray.begin + (half_group + 1), clear_to = ray.end - (half_group + 1);
     float air_sum = 0;
     float t = static_cast<float>(first_group * group_slices) + half_group;
-    float u = u_start + t * ray.u_slope, v = v_start + t * ray.v_slope;
+    float u = ray.u + t * ray.u_slope, v = ray.v + t * ray.v_slope;
     float next_air = air_map.at(first_group, u, v);
     for (int group = first_group; group < end_group; ++group) {
         const Crossing crossing{group, t, u, v, t >= clear_from && t <= clear_to};
         const float air = next_air;
         t += group_slices;
-        u = u_start + t * ray.u_slope;
-        v = v_start + t * ray.v_slope;
+        u = ray.u + t * ray.u_slope;
+        v = ray.v + t * ray.v_slope;
         // Asked for a group ahead, so that its latency passes while this one is sampled.
         if (group + 1 < end_group) next_air = air_map.at(group + 1, u, v);
         if (crossing.clear_of_ends && (FlatOnly ? air < 0 : air != 0)) {
@@ -94,48 +93,44 @@ RAYDEPTH_SHARED float walk_groups(const SliceRay& ray, float shift, const AirMap
     return air_sum;
 }
 
-/// The sum over slices k of slice k's bilinear value where the ray is at t = k + shift.
-template <class Stack>
-RAYDEPTH_SHARED float sum_slices(const SliceRay& ray, float shift, const Stack& stack) {
-    // A ray almost parallel to an edge would suffer the same rounding of filter weights in every slice. Spreading
-    // each group's taps over one more quantum averages that out.
-    constexpr float dither = Stack::filter_quantum / group_slices;
-    const float u_spread = ray.u_slope + std::copysign(dither, ray.u_slope);
-    const float v_spread = ray.v_slope + std::copysign(dither, ray.v_slope);
-    typename Stack::Sums sums{};
-    const float air_sum = walk_groups<false>(ray, shift, stack.air, [&](const Crossing& at) {
-        Taps taps;
-        RAYDEPTH_EACH_SLICE
-        for (int slice = 0; slice < group_slices; ++slice) {
-            taps.u[slice] = at.u + (static_cast<float>(slice) - half_group) * u_spread;
-            taps.v[slice] = at.v + (static_cast<float>(slice) - half_group) * v_spread;
-            taps.weight[slice] = 1;
-        }
-        if (!at.clear_of_ends) {
-            RAYDEPTH_EACH_SLICE
-            for (int slice = 0; slice < group_slices; ++slice) {
-                const SliceShare share =
-                    slice_share(at.t + (static_cast<float>(slice) - half_group), ray.begin, ray.end);
-                const float moved = share.place(shift) - shift;
-                taps.u[slice] += moved * ray.u_slope;
-                taps.v[slice] += moved * ray.v_slope;
-                taps.weight[slice] = share.weight;
-            }
-        }
-        stack.blend(at.group, taps, sums);
-    });
-    return air_sum + total(sums);
+/// One sample of each slice of a group. `quantum` is the step to which the back end rounds its filter weights.
+RAYDEPTH_SHARED Taps place_taps(const SliceRay& ray, const Crossing& at, SliceSample sample, float quantum) {
+    // A ray almost parallel to an edge would suffer the same rounding in every slice. Spreading the taps over one more
+    // quantum averages that out.
+    const float u_spread = ray.u_slope + std::copysign(quantum / group_slices, ray.u_slope);
+    const float v_spread = ray.v_slope + std::copysign(quantum / group_slices, ray.v_slope);
+    const float u = at.u + sample.shift * ray.u_slope, v = at.v + sample.shift * ray.v_slope;
+    Taps taps;
+    RAYDEPTH_EACH_SLICE
+    for (int slice = 0; slice < group_slices; ++slice) {
+        taps.u[slice] = u + (static_cast<float>(slice) - half_group) * u_spread;
+        taps.v[slice] = v + (static_cast<float>(slice) - half_group) * v_spread;
+        taps.weight[slice] = sample.weight;
+    }
+    if (at.clear_of_ends) return taps;
+    RAYDEPTH_EACH_SLICE
+    for (int slice = 0; slice < group_slices; ++slice) {
+        const SliceShare share = slice_share(at.t + (static_cast<float>(slice) - half_group), ray.begin, ray.end);
+        const float moved = share.place(sample.shift) - sample.shift;
+        taps.u[slice] += moved * ray.u_slope;
+        taps.v[slice] += moved * ray.v_slope;
+        taps.weight[slice] *= share.weight;
+    }
+    return taps;
 }
 
 /// The integral of the trilinear interpolant, in slices. With one sample a slice, this is Joseph's method.
 template <class Stack>
-RAYDEPTH_SHARED float march_linear(const SliceRay& ray, int samples, const Stack& stack) {
-    float sum = 0;
-    for (int index = 0; index < samples; ++index) {
-        const SliceSample sample = slice_sample(index, samples);
-        sum += sample.weight * sum_slices(ray, sample.shift, stack);
-    }
-    return sum;
+RAYDEPTH_SHARED float march_linear(const SliceRay& ray, int count, const Stack& stack) {
+    const SliceSamples samples(count);
+    typename Stack::Sums sums{};
+    const float air_sum = walk_groups<false>(ray, stack.air, [&](const Crossing& at) {
+        // All samples of a group are taken together, while its voxels are in the cache.
+        RAYDEPTH_ONE_AT_A_TIME
+        for (int index = 0; index < samples.size(); ++index)
+            stack.blend(at.group, place_taps(ray, at, samples[index], Stack::filter_quantum), sums);
+    });
+    return air_sum + total(sums);
 }
 
 /// How a ray's path through a slice divides between the two voxels at a face.
@@ -194,7 +189,7 @@ RAYDEPTH_SHARED float march_nearest(const SliceRay& ray, const Stack& stack) {
     const FaceSplit along_u(ray.u_slope), along_v(ray.v_slope);
     typename Stack::Sums sums{};
     // Noisy air would be too rough by its mean, so only what is all one value is passed over.
-    const float flat_sum = walk_groups<true>(ray, 0, stack.air, [&](const Crossing& at) {
+    const float flat_sum = walk_groups<true>(ray, stack.air, [&](const Crossing& at) {
         if (at.clear_of_ends) {
             stack.weigh(at.group, cross_voxels<false>(ray, at, along_u, along_v), sums);
         } else {
@@ -212,7 +207,7 @@ RAYDEPTH_SHARED float march(const Ray& ray, const RayField& field, const Sampler
             const SliceRay layered = condensed::through_layers(sliced);
             const auto layers = sampler.template layers<Major>();
             // Some of the weights are negative, so a ray that just misses an edge could be too.
-            return greater(sum_slices(layered, 0, layers) * layered.step_mm * layers.density_per_unit, 0);
+            return greater(march_linear(layered, 1, layers) * layered.step_mm * layers.density_per_unit, 0);
         }
     }
     const auto slices = sampler.template slices<Major>();

@@ -71,14 +71,27 @@ struct SliceSample {
 };
 
 /// They are evenly spaced, with weights that rise and fall like that triangle, and have its variance.
-RAYDEPTH_SHARED SliceSample slice_sample(int sample, int samples) {
-    if (samples == 1) return {0, 1};
-    const auto index = static_cast<float>(sample), count = static_cast<float>(samples);
-    // The weights are those of two boxes, of these widths, convolved.
-    const float first = std::ceil(count / 2), second = count + 1 - first;
-    return {(index - (count - 1) / 2) * std::sqrt(2 / (first * first + second * second - 2)),
-            lesser(index + 1, count - index) / (first * second)};
-}
+class SliceSamples {
+public:
+    RAYDEPTH_SHARED explicit SliceSamples(int count) : count_(count) {
+        if (count == 1) return;
+        // The weights are those of two boxes, of these widths, convolved.
+        const int first = (count + 1) / 2, second = count + 1 - first;
+        spacing_ = std::sqrt(2 / static_cast<float>(first * first + second * second - 2));
+        least_weight_ = 1 / static_cast<float>(first * second);
+    }
+
+    RAYDEPTH_SHARED int size() const { return count_; }
+    RAYDEPTH_SHARED SliceSample operator[](int index) const {
+        const float middle = static_cast<float>(count_ - 1) / 2, away = static_cast<float>(index) - middle;
+        return {away * spacing_, (middle + 1 - std::abs(away)) * least_weight_};
+    }
+
+private:
+    int count_;
+    float spacing_ = 0;
+    float least_weight_ = 1;
+};
 
 RAYDEPTH_SHARED int major_axis(const Ray& ray) {
     const float x = std::abs(ray.direction[0]), y = std::abs(ray.direction[1]), z = std::abs(ray.direction[2]);

@@ -124,7 +124,7 @@ public:
         for (int step = 0; step < steps; ++step) {
             const int slice = step / lattice_->samples * span_;
             if (static_cast<float>(slice + span_) < first || static_cast<float>(slice) > last) continue;
-            if (!meet(slice, slice_sample(step % lattice_->samples, lattice_->samples))) continue;
+            if (!meet(slice, SliceSamples(lattice_->samples)[step % lattice_->samples])) continue;
             for (int column = begin_.x; column < end_.x; column += strip_rays) {
                 if (resample(column)) add(column, sums);
             }

@@ -116,6 +116,21 @@ TEST_P(RealCt, KneeMeetsTheContract) {
 TEST_P(RealCt, TiltMeetsTheContract) {
     expect_contract_on("tilt/a");
 }
+TEST_P(RealCt, TheCouchEdgeOnMeetsTheContract) {
+    RAYDEPTH_NEED_DATA("thorax");
+    const Engine engine = engine_for(open(real_data("thorax")));
+    for (const double gantry : {48.03, 61.03, 214.03, 228.03}) {
+        for (const int side : {130, 400}) {
+            const Shot shot{.angles = {gantry, 6.9, 281.6},
+                            .position = PatientPosition::ffs,
+                            .isocenter_mm = engine.volume().grid.centre_mm(),
+                            .stop_mm = 31,
+                            .size = {side, side},
+                            .pixel_mm = 480.0 / side};
+            expect_contract(engine, shot, render_poisoned(engine, shot), 17000);
+        }
+    }
+}
 TEST_P(RealCt, ThoraxOrbitMeetsThePooledContract) {
     expect_orbit_contract_on("thorax");
 }

@@ -20,8 +20,8 @@ public:
           state_{.settings = settings, .try_interop = options.interop} {
         if (settings.machine.backend != BackendKind::cpu)
             state_.settings.machine.cuda_device = display_gpu().value_or(0);
-        // Wherever the mouse happens to rest, it should leave no mark on an unattended screenshot.
-        if (!options.screenshot.empty()) ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;
+        // Wherever the mouse happens to rest, it should leave no mark on an unattended screenshot or timing.
+        if (!options.screenshot.empty() || options.report_times) ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;
         state_.open(settings.input);
     }
 

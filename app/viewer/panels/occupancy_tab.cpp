@@ -12,15 +12,15 @@ void draw_warps(const State& state, const Occupancy& occupancy) {
          "Threads run in warps of 32. A block that is no multiple of 32 leaves lanes of its last warp idle.");
     fact("Registers", fmt::format("{} a thread", occupancy.registers),
          "A multiprocessor's registers are shared out among all the threads that it holds.");
-    fact("Resident", fmt::format("{} blocks; {} run out", occupancy.blocks, fit.scarcest),
-         "How many of these blocks a multiprocessor holds at once, and why it holds no more.");
+    fact("Blocks an SM", fmt::format("{}, as {} run out", occupancy.blocks, fit.scarcest),
+         "How many of these blocks a multiprocessor (SM) holds at once, and why it holds no more.");
     fact(
         "Occupancy",
         fmt::format("{:.0f}%: {} of {} warps", 100 * fit.occupancy, fit.warps * occupancy.blocks, occupancy.most_warps),
         "Resident warps, of the most that a multiprocessor can hold. While one waits for a texture, "
         "another runs. More helps only until those waits are hidden.");
     fact("Waves", fmt::format("{:.2f} over {} SMs", fit.waves, occupancy.multiprocessors),
-         "The grid's blocks, divided by those that all multiprocessors (SMs) hold at once. In the last wave the GPU "
+         "The grid's blocks, divided by those that all multiprocessors hold at once. In the last wave the GPU "
          "empties, which costs more the fewer waves there are.");
 }
 
