@@ -44,11 +44,10 @@ RAYDEPTH_SHARED float total(const std::array<float, Lanes>& sums) {
 /// How many samples a slice keeps the ray inside the accuracy contract. One is exact for a ray along the axis; the
 /// error grows with slope and step length. Most rays through thin-slice CT get 1.
 RAYDEPTH_SHARED int samples_per_slice(const SliceRay& ray, bool in_narrow_field) {
-    constexpr float harmless_drift_mm = 1.5F, harmless_narrow_drift_mm = 0.35F, steep_slope = 0.45F, most = 8;
-    const float slope = ray.steepest_slope(), drift_mm = ray.step_mm * slope;
-    // One sample misses the slice's blur along the ray. Where that runs along a thin shell, such as a couch's, the
-    // errors add up instead of cancelling.
-    float fewest = slope > steep_slope ? 2 : 1;
+    constexpr float harmless_drift_mm = 1.5F, harmless_narrow_drift_mm = 0.35F, most = 8;
+    const float drift_mm = ray.step_mm * ray.steepest_slope();
+    // A ray that drifts a whole voxel a slice passes some by, and on a diagonal does so at the same phase each time.
+    float fewest = ray.u_slope * ray.u_slope + ray.v_slope * ray.v_slope > 0.9F ? 2 : 1;
     if (in_narrow_field) fewest = clamped(drift_mm / harmless_narrow_drift_mm, fewest, 3);
     if (drift_mm > harmless_drift_mm) fewest = 3;
     return static_cast<int>(std::ceil(clamped(drift_mm / harmless_drift_mm, fewest, most)));
@@ -93,25 +92,36 @@ RAYDEPTH_SHARED float walk_groups(const SliceRay& ray, const AirMap& air_map, Sa
     return air_sum;
 }
 
-/// One sample of each slice of a group. `quantum` is the step to which the back end rounds its filter weights.
-RAYDEPTH_SHARED Taps place_taps(const SliceRay& ray, const Crossing& at, SliceSample sample, float quantum) {
+/// One round of samples over a group.
+struct Round {
+    SliceSample even;
+    SliceSample odd;
+
+    RAYDEPTH_SHARED SliceSample of(int slice) const {
+        const bool is_odd = (slice & 1) == 1;
+        return {is_odd ? odd.shift : even.shift, is_odd ? odd.weight : even.weight};
+    }
+};
+
+/// `quantum` is the step to which the back end rounds its filter weights.
+RAYDEPTH_SHARED Taps place_taps(const SliceRay& ray, const Crossing& at, Round round, float quantum) {
     // A ray almost parallel to an edge would suffer the same rounding in every slice. Spreading the taps over one more
     // quantum averages that out.
     const float u_spread = ray.u_slope + std::copysign(quantum / group_slices, ray.u_slope);
     const float v_spread = ray.v_slope + std::copysign(quantum / group_slices, ray.v_slope);
-    const float u = at.u + sample.shift * ray.u_slope, v = at.v + sample.shift * ray.v_slope;
     Taps taps;
     RAYDEPTH_EACH_SLICE
     for (int slice = 0; slice < group_slices; ++slice) {
-        taps.u[slice] = u + (static_cast<float>(slice) - half_group) * u_spread;
-        taps.v[slice] = v + (static_cast<float>(slice) - half_group) * v_spread;
+        const SliceSample sample = round.of(slice);
+        taps.u[slice] = at.u + sample.shift * ray.u_slope + (static_cast<float>(slice) - half_group) * u_spread;
+        taps.v[slice] = at.v + sample.shift * ray.v_slope + (static_cast<float>(slice) - half_group) * v_spread;
         taps.weight[slice] = sample.weight;
     }
     if (at.clear_of_ends) return taps;
     RAYDEPTH_EACH_SLICE
     for (int slice = 0; slice < group_slices; ++slice) {
         const SliceShare share = slice_share(at.t + (static_cast<float>(slice) - half_group), ray.begin, ray.end);
-        const float moved = share.place(sample.shift) - sample.shift;
+        const float shift = round.of(slice).shift, moved = share.place(shift) - shift;
         taps.u[slice] += moved * ray.u_slope;
         taps.v[slice] += moved * ray.v_slope;
         taps.weight[slice] *= share.weight;
@@ -120,17 +130,33 @@ RAYDEPTH_SHARED Taps place_taps(const SliceRay& ray, const Crossing& at, SliceSa
 }
 
 /// The integral of the trilinear interpolant, in slices. With one sample a slice, this is Joseph's method.
+///
+/// One sample misses the slice's blur along the ray, and where a steep ray runs along a thin shell, such as a couch's,
+/// that adds up. If `widened`, every other slice makes up for it with two samples.
 template <class Stack>
-RAYDEPTH_SHARED float march_linear(const SliceRay& ray, int count, const Stack& stack) {
+RAYDEPTH_SHARED float march_linear(const SliceRay& ray, int count, bool widened, const Stack& stack) {
+    constexpr float wide_shift = 0.45F; // More would match the blur better, but add noise.
     const SliceSamples samples(count);
+    const int rounds = widened ? 2 : count;
     typename Stack::Sums sums{};
     const float air_sum = walk_groups<false>(ray, stack.air, [&](const Crossing& at) {
         // All samples of a group are taken together, while its voxels are in the cache.
         RAYDEPTH_ONE_AT_A_TIME
-        for (int index = 0; index < samples.size(); ++index)
-            stack.blend(at.group, place_taps(ray, at, samples[index], Stack::filter_quantum), sums);
+        for (int index = 0; index < rounds; ++index) {
+            const auto second = static_cast<float>(index);
+            const Round round = widened ? Round{{0, 1 - second}, {(2 * second - 1) * wide_shift, 0.5F}}
+                                        : Round{samples[index], samples[index]};
+            stack.blend(at.group, place_taps(ray, at, round, Stack::filter_quantum), sums);
+        }
     });
     return air_sum + total(sums);
+}
+
+template <class Stack>
+RAYDEPTH_SHARED float march_linear(const SliceRay& ray, const RayField& field, const Stack& stack) {
+    constexpr float steep_slope = 0.45F;
+    const int count = samples_per_slice(ray, field.narrow);
+    return march_linear(ray, count, count == 1 && ray.steepest_slope() > steep_slope, stack);
 }
 
 /// How a ray's path through a slice divides between the two voxels at a face.
@@ -207,12 +233,11 @@ RAYDEPTH_SHARED float march(const Ray& ray, const RayField& field, const Sampler
             const SliceRay layered = condensed::through_layers(sliced);
             const auto layers = sampler.template layers<Major>();
             // Some of the weights are negative, so a ray that just misses an edge could be too.
-            return greater(march_linear(layered, 1, layers) * layered.step_mm * layers.density_per_unit, 0);
+            return greater(march_linear(layered, 1, false, layers) * layered.step_mm * layers.density_per_unit, 0);
         }
     }
     const auto slices = sampler.template slices<Major>();
-    const float sum =
-        Nearest ? march_nearest(sliced, slices) : march_linear(sliced, samples_per_slice(sliced, field.narrow), slices);
+    const float sum = Nearest ? march_nearest(sliced, slices) : march_linear(sliced, field, slices);
     return sum * sliced.step_mm * slices.density_per_unit;
 }
 

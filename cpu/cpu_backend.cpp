@@ -58,7 +58,7 @@ public:
 
     std::string device_name() const override { return cpu::device_name(); }
     BlockLimits limits() const override { return {}; }
-    Block preferred_block(const RayField& /*rays*/, std::size_t /*views*/) const override { return {16, 8}; }
+    Block preferred_block() const override { return {16, 8}; }
 
     double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
                 const std::stop_token& stop) override {

@@ -26,10 +26,7 @@ public:
 
     std::string device_name() const override { return device_.name; }
     BlockLimits limits() const override { return device_.limits; }
-    Block preferred_block(const RayField& /*rays*/, std::size_t views) const override {
-        // Alone, small square warps share the most texels. In a stack, wide bands share the most of the L2 cache.
-        return views > 1 ? Block(32, 16) : Block(8, 8);
-    }
+    Block preferred_block() const override { return {8, 8}; }
     bool has_layers() const override { return view().layered; }
     std::string why_no_layers() const override { return why_no_layers_; }
 

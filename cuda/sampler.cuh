@@ -34,12 +34,17 @@ struct Stack : StackView {
     __device__ static int first_slice(int group) { return (group & 0xFFF) * group_slices; }
 
     __device__ void blend(int group, const Taps& taps, Sums& sums) const {
+        std::array<float, group_slices> samples{};
 #pragma unroll
         for (int tap = 0; tap < group_slices; ++tap) {
+            // Only even slices ever sit a round out.
+            if (tap % 2 == 0 && taps.weight[tap] == 0) continue;
             const int slice = first_slice(group) + tap;
-            sums[0] += taps.weight[tap] * (Layered ? tex2DLayered<float>(texture, taps.u[tap], taps.v[tap], slice)
-                                                   : fetch_3d(texture, Major, slice, taps.u[tap], taps.v[tap]));
+            samples[tap] = Layered ? tex2DLayered<float>(texture, taps.u[tap], taps.v[tap], slice)
+                                   : fetch_3d(texture, Major, slice, taps.u[tap], taps.v[tap]);
         }
+#pragma unroll
+        for (int tap = 0; tap < group_slices; ++tap) sums[0] += taps.weight[tap] * samples[tap];
     }
 
     __device__ void weigh(int group, const Quads& quads, Sums& sums) const {

@@ -14,7 +14,7 @@ std::vector<Block> blocks_to_sweep(const Engine& engine, const Shot& shot) {
             if (!why_illegal({x, y}, shot.size, engine.backend().limits())) blocks.emplace_back(x, y);
         }
     }
-    const glm::dvec2 preferred = engine.preferred_block({&shot, 1});
+    const glm::dvec2 preferred = engine.preferred_block();
     std::ranges::stable_sort(blocks, {}, [&](Block block) {
         return std::hypot(std::log2(block.x / preferred.x), std::log2(block.y / preferred.y));
     });

@@ -91,16 +91,12 @@ double Engine::render(std::span<const Shot> shots, const Launch& launch, std::sp
 std::vector<float> Engine::render(const Shot& shot) const {
     shot.validate();
     std::vector<float> depth_mm(shot.pixel_count());
-    render(shot, {preferred_block({&shot, 1})}, depth_mm);
+    render(shot, {preferred_block()}, depth_mm);
     return depth_mm;
 }
 
 PendingTime Engine::render(const Shot& shot, const Launch& launch, SharedBuffer& buffer) const {
     return buffer.cast(checked_rays(shot, launch.block), launch);
-}
-
-Block Engine::preferred_block(std::span<const Shot> shots) const {
-    return backend_->preferred_block(rays_of(shots.front()), shots.size());
 }
 
 double Engine::time_ms(const Shot& shot, Block block, const std::stop_token& stop) const {

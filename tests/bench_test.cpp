@@ -100,7 +100,7 @@ TEST(Bench, AStoppedSweepReportsNoMoreBlocks) {
         stopper.request_stop();
     };
     sweep_blocks(engine, {&shot, 1}, take, stopper.get_token());
-    EXPECT_THAT(timed, ElementsAre(engine.preferred_block({&shot, 1})));
+    EXPECT_THAT(timed, ElementsAre(engine.preferred_block()));
 }
 
 TEST(Bench, SpreadIgnoresAnOutlier) {

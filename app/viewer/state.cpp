@@ -63,7 +63,7 @@ void State::adopt(LoadResult result) {
         reset_view();
     }
     if (!keeps_backend) {
-        launch = {engine->preferred_block({&shot, 1})};
+        launch = {engine->preferred_block()};
         type_block(settings.block.value_or(launch.block));
     }
     say("");
