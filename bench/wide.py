@@ -32,11 +32,11 @@ VIEWS = {
 }
 
 
-def run(*arguments: str) -> Any:
+def run(*arguments: str) -> dict[str, Any]:
     finished = subprocess.run([RAYDEPTH, *arguments], check=False, capture_output=True, text=True)
     if finished.returncode != 0:
         raise SystemExit(f"raydepth {' '.join(arguments)} failed:\n{finished.stderr}")
-    return json.loads(finished.stdout)
+    return dict(json.loads(finished.stdout))
 
 
 def table_row(name: str, case: list[str], scratch: Path) -> str:

@@ -104,7 +104,7 @@ struct Round {
 };
 
 /// `quantum` is the step to which the back end rounds its filter weights.
-RAYDEPTH_SHARED Taps place_taps(const SliceRay& ray, const Crossing& at, Round round, float quantum) {
+RAYDEPTH_SHARED Taps whole_taps(const SliceRay& ray, const Crossing& at, Round round, float quantum) {
     // A ray almost parallel to an edge would suffer the same rounding in every slice. Spreading the taps over one more
     // quantum averages that out.
     const float u_spread = ray.u_slope + std::copysign(quantum / group_slices, ray.u_slope);
@@ -117,14 +117,20 @@ RAYDEPTH_SHARED Taps place_taps(const SliceRay& ray, const Crossing& at, Round r
         taps.v[slice] = at.v + sample.shift * ray.v_slope + (static_cast<float>(slice) - half_group) * v_spread;
         taps.weight[slice] = sample.weight;
     }
-    if (at.clear_of_ends) return taps;
+    return taps;
+}
+
+/// The same in a group where the ray may begin or end.
+RAYDEPTH_SHARED Taps cut_taps(const SliceRay& ray, const Crossing& at, Round round) {
+    Taps taps;
     RAYDEPTH_EACH_SLICE
     for (int slice = 0; slice < group_slices; ++slice) {
-        const SliceShare share = slice_share(at.t + (static_cast<float>(slice) - half_group), ray.begin, ray.end);
-        const float shift = round.of(slice).shift, moved = share.place(shift) - shift;
-        taps.u[slice] += moved * ray.u_slope;
-        taps.v[slice] += moved * ray.v_slope;
-        taps.weight[slice] *= share.weight;
+        const SliceSample sample = round.of(slice);
+        const float offset = static_cast<float>(slice) - half_group;
+        const SliceShare share = slice_share(at.t + offset, ray.begin, ray.end);
+        taps.u[slice] = at.u + (offset + share.place(sample.shift)) * ray.u_slope;
+        taps.v[slice] = at.v + (offset + share.place(sample.shift)) * ray.v_slope;
+        taps.weight[slice] = sample.weight * share.weight;
     }
     return taps;
 }
@@ -139,14 +145,20 @@ RAYDEPTH_SHARED float march_linear(const SliceRay& ray, int count, bool widened,
     const SliceSamples samples(count);
     const int rounds = widened ? 2 : count;
     typename Stack::Sums sums{};
+    const auto round = [&](int index) {
+        const auto second = static_cast<float>(index);
+        return widened ? Round{{0, 1 - second}, {(2 * second - 1) * wide_shift, 0.5F}}
+                       : Round{samples[index], samples[index]};
+    };
+    // All rounds of a group are taken together, while its voxels are in the cache.
     const float air_sum = walk_groups<false>(ray, stack.air, [&](const Crossing& at) {
-        // All samples of a group are taken together, while its voxels are in the cache.
-        RAYDEPTH_ONE_AT_A_TIME
-        for (int index = 0; index < rounds; ++index) {
-            const auto second = static_cast<float>(index);
-            const Round round = widened ? Round{{0, 1 - second}, {(2 * second - 1) * wide_shift, 0.5F}}
-                                        : Round{samples[index], samples[index]};
-            stack.blend(at.group, place_taps(ray, at, round, Stack::filter_quantum), sums);
+        if (at.clear_of_ends) {
+            RAYDEPTH_ONE_AT_A_TIME
+            for (int index = 0; index < rounds; ++index)
+                stack.blend(at.group, whole_taps(ray, at, round(index), Stack::filter_quantum), sums);
+        } else {
+            RAYDEPTH_ONE_AT_A_TIME
+            for (int index = 0; index < rounds; ++index) stack.blend(at.group, cut_taps(ray, at, round(index)), sums);
         }
     });
     return air_sum + total(sums);
