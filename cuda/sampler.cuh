@@ -13,13 +13,24 @@ __device__ Texel fetch_3d(cudaTextureObject_t volume, int major, int slice, floa
     return tex3D<Texel>(volume, u, v, t);
 }
 
+/// A layer's rows run along v. The driver pads a texture's height far more than its width, to a multiple of up to 128,
+/// and the number of slices, which v counts in two stacks of three, is seldom such a multiple.
+__device__ inline float fetch_from_layer(cudaTextureObject_t layers, int layer, float u, float v) {
+    return tex2DLayered<float>(layers, v, u, layer);
+}
+
+template <class Texel>
+__device__ void write_to_layer(cudaSurfaceObject_t layers, int layer, int u, int v, Texel texel) {
+    surf2DLayeredwrite(texel, layers, v * static_cast<int>(sizeof(Texel)), u, layer);
+}
+
 /// The four texels that a bilinear fetch would blend, in the order of Quads. PTX has this for layers; CUDA C++ does
 /// not.
 __device__ inline std::array<float, 4> gather_from_layer(cudaTextureObject_t layers, int layer, float u, float v) {
     std::array<float, 4> texels;
     asm("tld4.r.a2d.v4.f32.f32 {%0, %1, %2, %3}, [%4, {%5, %6, %7, %7}];"
-        : "=f"(texels[2]), "=f"(texels[3]), "=f"(texels[1]), "=f"(texels[0])
-        : "l"(layers), "r"(layer), "f"(u), "f"(v));
+        : "=f"(texels[1]), "=f"(texels[3]), "=f"(texels[2]), "=f"(texels[0])
+        : "l"(layers), "r"(layer), "f"(v), "f"(u));
     return texels;
 }
 
@@ -40,7 +51,7 @@ struct Stack : StackView {
             // Only even slices ever sit a round out.
             if (tap % 2 == 0 && taps.weight[tap] == 0) continue;
             const int slice = first_slice(group) + tap;
-            samples[tap] = Layered ? tex2DLayered<float>(texture, taps.u[tap], taps.v[tap], slice)
+            samples[tap] = Layered ? fetch_from_layer(texture, slice, taps.u[tap], taps.v[tap])
                                    : fetch_3d(texture, Major, slice, taps.u[tap], taps.v[tap]);
         }
 #pragma unroll

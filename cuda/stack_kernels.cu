@@ -47,11 +47,10 @@ struct Calibrate {
         const int x = target.axis == 0 ? slice : u, z = target.axis == 2 ? slice : v;
         const unsigned noise = noise_at(x, u + v + slice - x - z, z);
         const auto level = static_cast<unsigned short>(slice < slices ? (fine_levels[voxel] + noise) >> 16 : 0);
-        const int byte = u * static_cast<int>(sizeof(level));
         if (target.layered) {
-            surf2DLayeredwrite(level, target.handle, byte, v, slice);
+            write_to_layer(target.handle, slice, u, v, level);
         } else {
-            surf3Dwrite(level, target.handle, byte, v, slice);
+            surf3Dwrite(level, target.handle, u * static_cast<int>(sizeof(level)), v, slice);
         }
     }
 };
@@ -69,11 +68,11 @@ struct Condense {
         for (int tap = 0; tap <= 2 * condensed::reach_slices; ++tap) {
             if (first + tap < 0 || first + tap >= slices) continue;
             mean += weights[layer % condensed::period_layers][tap] *
-                    tex2DLayered<float>(source, centre(u), centre(v), first + tap);
+                    fetch_from_layer(source, first + tap, centre(u), centre(v));
         }
         const float noise = static_cast<float>(noise_at(u, v, layer)) / 65536;
         const auto level = static_cast<short>(__float2int_rd(mean * (32767 / condensed_headroom) + noise));
-        surf2DLayeredwrite(level, target, u * static_cast<int>(sizeof(level)), v, layer);
+        write_to_layer(target, layer, u, v, level);
     }
 };
 
@@ -89,7 +88,7 @@ struct Summarise {
             const float u = centre(i * cube_side + at % cube_side),
                         v = centre(j * cube_side + at / cube_side % cube_side);
             const int slice = k * cube_side + at / (cube_side * cube_side);
-            const float sample = source.layered ? tex2DLayered<float>(source.handle, u, v, slice)
+            const float sample = source.layered ? fetch_from_layer(source.handle, slice, u, v)
                                                 : fetch_3d(source.handle, source.axis, slice, u, v);
             cube = {cube.mean + sample / samples, lesser(cube.lowest, sample), greater(cube.highest, sample)};
         }

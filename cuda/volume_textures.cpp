@@ -18,7 +18,8 @@ void require_fit(glm::ivec3 size, glm::ivec3 limit, const char* kind) {
 }
 
 dim3 extent(glm::ivec3 size) {
-    return dim3(size.x, size.y, size.z);
+    const glm::uvec3 counts = size;
+    return {counts.x, counts.y, counts.z};
 }
 
 std::size_t element_count(glm::ivec3 size) {
@@ -28,6 +29,11 @@ std::size_t element_count(glm::ivec3 size) {
 /// A layer index clamps instead of reading the border, so zeros fill the last group.
 glm::ivec3 in_whole_groups(glm::ivec3 size) {
     return {size.x, size.y, groups_covering(size.z) * group_slices};
+}
+
+/// See fetch_from_layer.
+glm::ivec3 as_layers(glm::ivec3 size) {
+    return {size.y, size.x, size.z};
 }
 
 } // namespace
@@ -73,8 +79,8 @@ public:
     void build_layered(const Device& device) {
         for (int axis = 0; axis < 3; ++axis) {
             const glm::ivec3 size = across(axis), stored = in_whole_groups(size);
-            require_fit(stored, device.max_texture_layered, "layered");
-            const cudaSurfaceObject_t surface = add_array(stored, level_texels, cudaArrayLayered);
+            require_fit(as_layers(stored), device.max_texture_layered, "layered");
+            const cudaSurfaceObject_t surface = add_array(as_layers(stored), level_texels, cudaArrayLayered);
             check(launch_calibrate(voxels_->object(), table_.data(), {surface, true, axis}, size.z, extent(stored),
                                    stream_),
                   "calibrating");
@@ -106,7 +112,8 @@ private:
     void condense(int axis) {
         static const condensed::Weights weights = condensed::weights();
         const glm::ivec3 source = across(axis), size(source.x, source.y, condensed::layers_covering(source.z));
-        const cudaSurfaceObject_t surface = add_array(in_whole_groups(size), signed_texels, cudaArrayLayered);
+        const cudaSurfaceObject_t surface =
+            add_array(as_layers(in_whole_groups(size)), signed_texels, cudaArrayLayered);
         check(launch_condense(target_->view_.slices[axis].texture, source.z, weights, surface,
                               extent(in_whole_groups(size)), stream_),
               "condensing the volume");

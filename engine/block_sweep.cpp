@@ -30,9 +30,9 @@ void sweep_blocks(const Engine& engine, std::span<const Shot> shots, const std::
     const double first_ms = engine.time_ms(shots.front(), blocks.front(), stop);
     const auto launches = static_cast<std::size_t>(std::clamp(ms_for_each_block / first_ms, 1.0, most_launches));
     for (const Block block : blocks) {
-        std::vector<double> times_ms;
+        std::vector<double> times_ms(launches);
         for (std::size_t launch = 0; launch < launches; ++launch)
-            times_ms.push_back(engine.time_ms(shots[launch * shot_stride % shots.size()], block, stop));
+            times_ms[launch] = engine.time_ms(shots[launch * shot_stride % shots.size()], block, stop);
         if (stop.stop_requested()) return;
         take({block, spread_of(times_ms)});
     }

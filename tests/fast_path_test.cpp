@@ -79,10 +79,8 @@ TEST_P(FastPath, AStackHoldsTheSameMapsAsItsViewsAlone) {
     const Engine engine = engine_for(phantom("40x40x30"));
     for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
         // More than one launch takes, and an odd number in the last.
-        std::vector<Shot> shots;
-        for (int view = 0; view < 37; ++view)
-            shots.push_back(
-                {.angles = {41.0 * view, 7.0 * view}, .size = {37, 21}, .pixel_mm = 9, .interpolation = interpolation});
+        std::vector<Shot> shots(37, {.size = {37, 21}, .pixel_mm = 9, .interpolation = interpolation});
+        for (int view = 0; view < 37; ++view) shots[view].angles = {41.0 * view, 7.0 * view};
         std::vector<float> stack(shots.size() * 37 * 21, NAN), singles;
         engine.render(shots, {{8, 4}}, stack);
         for (const Shot& shot : shots) std::ranges::copy(render_poisoned(engine, shot), std::back_inserter(singles));

@@ -132,7 +132,9 @@ private:
 
     void draw_picture(const renderer::Viewport& viewport) {
         const std::optional<FrameRequest>& shown = state_.live.shown();
-        renderer::clear_window(window_.framebuffer_size());
+        // The picture and the panels cover the window, unless rounding to scaled pixels leaves a seam between them.
+        if (!shown || glm::vec2(ImGui::GetIO().DisplayFramebufferScale) != glm::vec2(1))
+            renderer::clear_window(window_.framebuffer_size());
         if (!shown) return;
         const auto field_mm = [](const Shot& shot) { return glm::dvec2(shot.size) * shot.pixel_mm; };
         presenter_.draw(state_.live.image(), field_mm(state_.shot) / field_mm(shown->shot), viewport,
