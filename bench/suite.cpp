@@ -26,7 +26,7 @@ public:
 
     /// raydepth's own method, with `together` views a launch.
     Result run(const char* method, std::optional<Block> chosen, std::size_t together = 1) const {
-        const Block block = chosen.value_or(engine_->preferred_block());
+        const Block block = chosen.value_or(engine_->preferred_block(together));
         return run(method, block, together,
                    [&](auto shots, auto maps) { return engine_->render(shots, {block}, maps); });
     }

@@ -51,8 +51,8 @@ public:
 
     virtual std::string device_name() const = 0;
     virtual BlockLimits limits() const = 0;
-    /// What `--block auto` stands for. It is within a few percent of the best at every size that has been timed.
-    virtual Block preferred_block() const = 0;
+    /// What `--block auto` stands for, where `views` are cast together. `raydepth bench --blocks` checks it.
+    virtual Block preferred_block(std::size_t views) const = 0;
     virtual bool has_layers() const { return false; }
     /// Why layers that were wanted could not be made; otherwise empty.
     virtual std::string why_no_layers() const { return {}; }

@@ -20,6 +20,11 @@ namespace {
 /// A swept pixel that may be wrong by more than this gets a ray of its own.
 constexpr float sweep_tolerance_mm = 1;
 
+std::size_t thread_count() {
+    return std::min<std::size_t>(tbb::info::default_concurrency(),
+                                 tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+}
+
 /// One picture in the making.
 struct Frame {
     const RayField& rays;
@@ -58,7 +63,8 @@ public:
 
     std::string device_name() const override { return cpu::device_name(); }
     BlockLimits limits() const override { return {}; }
-    Block preferred_block() const override { return {16, 8}; }
+    /// Wide tiles prepare less often, but leave too few for many threads to share.
+    Block preferred_block(std::size_t /*views*/) const override { return {thread_count() > 4 ? 16 : 32, 8}; }
 
     double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
                 const std::stop_token& stop) override {
@@ -140,9 +146,7 @@ std::unique_ptr<Backend> make_backend(DensityGrid density) {
 }
 
 std::string device_name() {
-    const std::size_t threads =
-        std::min<std::size_t>(tbb::info::default_concurrency(),
-                              tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+    const std::size_t threads = thread_count();
     return fmt::format("{} thread{}, {}", threads, threads == 1 ? "" : "s", instruction_set());
 }
 

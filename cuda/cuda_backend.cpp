@@ -26,7 +26,8 @@ public:
 
     std::string device_name() const override { return device_.name; }
     BlockLimits limits() const override { return device_.limits; }
-    Block preferred_block() const override { return {8, 8}; }
+    /// A stack is bound by memory, and warps that stand upright read along the rows of a layer.
+    Block preferred_block(std::size_t views) const override { return views > 1 ? Block(4, 16) : Block(8, 8); }
     bool has_layers() const override { return view().layered; }
     std::string why_no_layers() const override { return why_no_layers_; }
 

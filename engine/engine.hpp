@@ -50,7 +50,7 @@ public:
     /// Queues the one launch that fills a shared buffer.
     PendingTime render(const Shot& shot, const Launch& launch, SharedBuffer& buffer) const;
 
-    Block preferred_block() const { return backend_->preferred_block(); }
+    Block preferred_block(std::size_t views = 1) const { return backend_->preferred_block(views); }
     /// Casts the rays for their time alone.
     double time_ms(const Shot& shot, Block block, const std::stop_token& stop = {}) const;
     BlockMap map_blocks(const Shot& shot, Block block, const std::stop_token& stop = {}) const;

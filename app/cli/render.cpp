@@ -32,7 +32,7 @@ void cast_all(const Settings& settings, Outcome& outcome, Progress& progress) {
     const std::size_t pixels = shots.front().pixel_count();
     // A GPU needs several small views at once to be busy. On the CPU that would only hold up the progress bar.
     const std::size_t batch = outcome.engine.backend_kind() == BackendKind::cuda ? 96 : 1;
-    outcome.block = settings.block.value_or(outcome.engine.preferred_block());
+    outcome.block = settings.block.value_or(outcome.engine.preferred_block(shots.size()));
     outcome.casting_ms = 0;
     progress.begin("Casting rays", (shots.size() + batch - 1) / batch);
     for (std::size_t first = 0; first < shots.size(); first += batch) {
