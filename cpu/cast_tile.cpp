@@ -35,6 +35,14 @@ public:
         : air(air_map), density_per_unit(density.full_scale() / top_level), corner_(density.row(-1, -1) - 1),
           strides_(density.strides()), last_(density.size() + 1) {}
 
+    /// For slices with u fastest in memory, as those across y are.
+    Stack(const SliceStack& slices, const DensityGrid& density, const AirMap& air_map)
+        requires(Major == 1)
+        : air(air_map), density_per_unit(density.full_scale() / top_level),
+          corner_(slices.origin - 1 - slices.row_stride - slices.slice_stride),
+          strides_{1, slices.slice_stride, slices.row_stride},
+          last_(slices.size.x + 1, slices.size.z + 1, slices.size.y + 1) {}
+
     void blend(int group, const Taps& taps, Sums& sums) const {
         Floats sum = hn::LoadU(floats, sums.data());
         for (int lane = 0; lane < group_slices; lane += static_cast<int>(hn::Lanes(floats))) {
@@ -108,32 +116,35 @@ private:
     glm::vec3 last_;
 };
 
+/// `Turned` says that slices across x come from the copy with y fastest, where they take half as many gathers.
+template <bool Turned>
 struct Sampler {
-    const DensityGrid* density;
-    const AirMaps* air;
+    const Voxels* voxels;
 
     static constexpr bool condenses(int /*major*/) { return false; }
 
     template <int Major>
-    Stack<Major> slices() const {
-        return {*density, (*air)[Major]};
+    auto slices() const {
+        if constexpr (Turned && Major == 0) {
+            return Stack<1>(*voxels->across_x, *voxels->density, (*voxels->air)[0]);
+        } else {
+            return Stack<Major>(*voxels->density, (*voxels->air)[Major]);
+        }
     }
 };
 
-template <bool Nearest>
-[[gnu::flatten, gnu::noinline]] float cast_one(const RayField& rays, int column, int row, const Sampler& sampler) {
-    return cast_ray<Nearest>(rays, column, row, sampler);
+template <bool Nearest, bool Turned>
+[[gnu::flatten, gnu::noinline]] float cast_one(const RayField& rays, int column, int row, const Voxels& voxels) {
+    return cast_ray<Nearest>(rays, column, row, Sampler<Turned>{&voxels});
 }
 
-void cast_rays(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin, glm::ivec2 end,
-               float* depth_mm) {
-    const Sampler sampler{&density, &air};
+void cast_rays(const Voxels& voxels, const RayField& rays, glm::ivec2 begin, glm::ivec2 end, float* depth_mm) {
+    const auto cast_nearest = voxels.across_x != nullptr ? cast_one<true, true> : cast_one<true, false>;
+    const auto cast = rays.nearest ? cast_nearest : cast_one<false, false>;
     for (int row = begin.y; row < end.y; ++row) {
         for (int column = begin.x; column < end.x; ++column) {
             float& pixel = depth_mm[static_cast<std::size_t>(row) * rays.width + column];
-            if (!std::isnan(pixel)) continue;
-            pixel =
-                rays.nearest ? cast_one<true>(rays, column, row, sampler) : cast_one<false>(rays, column, row, sampler);
+            if (std::isnan(pixel)) pixel = cast(rays, column, row, voxels);
         }
     }
 }
@@ -152,9 +163,8 @@ namespace raydepth::cpu {
 HWY_EXPORT(cast_rays);
 HWY_EXPORT(target_name);
 
-void cast_tile(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin, glm::ivec2 end,
-               float* depth_mm) {
-    HWY_DYNAMIC_DISPATCH(cast_rays)(density, air, rays, begin, end, depth_mm);
+void cast_tile(const Voxels& voxels, const RayField& rays, glm::ivec2 begin, glm::ivec2 end, float* depth_mm) {
+    HWY_DYNAMIC_DISPATCH(cast_rays)(voxels, rays, begin, end, depth_mm);
 }
 
 const char* instruction_set() {

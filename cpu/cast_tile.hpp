@@ -3,14 +3,21 @@
 #include "core/density.hpp"
 #include "core/ray_field.hpp"
 #include "cpu/air_maps.hpp"
+#include "cpu/sweep.hpp"
 
 #include <glm/vec2.hpp>
 
 namespace raydepth::cpu {
 
+/// What rays are cast through. It owns nothing.
+struct Voxels {
+    const DensityGrid* density;
+    const AirMaps* air;
+    const SliceStack* across_x; ///< If set, `nearest` reads these instead of the grid's own.
+};
+
 /// Casts a ray for each pixel of `depth_mm`, from `begin` up to `end`, that is NaN.
-void cast_tile(const DensityGrid& density, const AirMaps& air, const RayField& rays, glm::ivec2 begin, glm::ivec2 end,
-               float* depth_mm);
+void cast_tile(const Voxels& voxels, const RayField& rays, glm::ivec2 begin, glm::ivec2 end, float* depth_mm);
 
 /// The instruction set that cast_tile uses here, such as "AVX2".
 const char* instruction_set();

@@ -25,6 +25,13 @@ std::size_t thread_count() {
                                  tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
 }
 
+/// Whether so many `nearest` rays run along x that the turned copy saves more time than it takes to make.
+bool repays_turning(const RayField& rays) {
+    constexpr double fewest_pixels = 250'000;
+    const Ray central{.direction = rays.central_direction};
+    return rays.nearest && static_cast<double>(rays.width) * rays.height >= fewest_pixels && major_axis(central) == 0;
+}
+
 /// One picture in the making.
 struct Frame {
     const RayField& rays;
@@ -103,11 +110,14 @@ private:
         const std::vector<Lattice> lattices = plan_lattices(rays, frame.launch.draft);
         // A stack that is made on first use belongs to loading, and would mislead whoever reads this frame's time.
         for (const Lattice& lattice : lattices) stacks_.across(lattice.major);
+        const bool turns = repays_turning(rays);
+        const SliceStack across_x = turns ? stacks_.across(0) : SliceStack{};
+        const Voxels voxels{&density_, &air_, turns ? &across_x : nullptr};
         const Stopwatch watch;
         tbb::parallel_for(0, rays.height, [&](int row) { std::fill_n(frame.row(row), rays.width, NAN); });
         for (const Lattice& lattice : lattices) sweep(frame, lattice);
         frame.for_each_tile({rays.width, rays.height}, 0, [&](glm::ivec2 begin, glm::ivec2 end) {
-            cast_tile(density_, air_, rays, begin, end, frame.depth_mm.data());
+            cast_tile(voxels, rays, begin, end, frame.depth_mm.data());
         });
         return watch.elapsed_ms();
     }

@@ -63,6 +63,16 @@ TEST_P(FastPath, RaysThatEndOnASurfaceAreRight) {
     }
 }
 
+TEST_P(FastPath, ALargeNearestImageFromTheSideIsExact) {
+    const Engine engine = engine_for(
+        sampled(centred_grid({37, 26, 19}, {3, 4, 5}), [](glm::dvec3 at) { return 9 * at.x + 5 * at.y - 3 * at.z; }));
+    for (const double gantry : {62, 250}) {
+        const Shot shot{
+            .angles = {gantry, 17}, .size = {510, 510}, .pixel_mm = 0.33, .interpolation = Interpolation::nearest};
+        expect_contract(engine, shot, render_poisoned(engine, shot));
+    }
+}
+
 TEST_P(FastPath, ADraftIsNearlyThePicture) {
     const Engine engine = engine_for(phantom("200x200x150"));
     for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
