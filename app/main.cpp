@@ -15,6 +15,8 @@ int run(int argc, char** argv) {
     app.require_subcommand(0, 1);
     app::add_view(app);
     app::add_render(app);
+    app::add_depth_volume(app);
+    app::add_angles(app);
     app::add_info(app);
     app::add_devices(app);
     app::add_bench(app);

@@ -1,24 +1,28 @@
 #pragma once
 
-#include "core/calibration.hpp"
 #include "core/display.hpp"
-#include "core/shot_request.hpp"
-#include "engine/machine.hpp"
-#include "io/input.hpp"
+#include "engine/study.hpp"
 
 #include <optional>
-#include <string>
 
 namespace raydepth::app {
 
-/// All that a user can say about a picture. The command line fills it, and `render` or the viewer takes it from there.
+/// All that a user can say about a result. The command line fills it, and a command or the viewer takes it from there.
 struct Settings {
-    io::Input input;
-    std::string calibration = built_in_calibrations.front();
+    StudyRequest study;
     ShotRequest request;
     Display display;
     Machine machine;
-    std::optional<Block> block; ///< Unset, the back end's own.
+    std::optional<Block> block; ///< Unset, the back end's own, as is the next.
+    std::optional<VoxelBlock> voxel_block;
+
+    /// Throws UsageError for whatever would be wrong with any volume, so that it is said before a slow load.
+    void validate() const {
+        request.validate();
+        study.validate();
+        if (request.stop_mm && study.depth_to != DepthTo::end)
+            throw UsageError("--stop and --to both say where rays end; give one");
+    }
 };
 
 } // namespace raydepth::app

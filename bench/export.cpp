@@ -23,6 +23,13 @@ void export_workload(const Engine& engine, std::span<const Shot> shots, const st
         }
         views.push_back(view);
     }
+    Json volume{{"source_mm", to_json(shots.front().source_mm())}};
+    for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
+        Shot shot = shots.front();
+        shot.interpolation = interpolation;
+        for (const ExactPixel& voxel : exact_voxels(engine, shot, checked_voxels))
+            volume[name_of(interpolation)].push_back({voxel.index, voxel.depth_mm});
+    }
     const Grid& grid = engine.volume().grid;
     const Json workload{{"voxels", to_json(grid.size)},
                         {"steps_mm", {to_json(grid.steps_mm[0]), to_json(grid.steps_mm[1]), to_json(grid.steps_mm[2])}},
@@ -30,7 +37,8 @@ void export_workload(const Engine& engine, std::span<const Shot> shots, const st
                         {"isocenter_mm", to_json(shots.front().isocenter_mm)},
                         {"size", to_json(shots.front().size)},
                         {"pixel_mm", shots.front().pixel_mm},
-                        {"views", views}};
+                        {"views", views},
+                        {"volume", volume}};
 
     io::OutputFile densities(folder / "density.raw"), description(folder / "workload.json");
     densities.write(std::as_bytes(float_densities(engine).span()));

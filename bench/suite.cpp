@@ -89,6 +89,12 @@ Report run_suite(const Engine& engine, const Options& options, Progress& progres
     const auto trial = [&](glm::ivec2 size, Interpolation interpolation = Interpolation::linear) {
         return Trial(engine, options.request, size, interpolation, progress);
     };
+    const auto volumes = [&](Interpolation interpolation, int step_deg) {
+        ShotRequest request = options.request;
+        request.interpolation = interpolation;
+        return time_volumes(engine, request, step_deg, progress);
+    };
+    if (options.volumes_alone) return {.volumes = {volumes(options.request.interpolation, 5)}};
     const glm::ivec2 size = options.request.size;
     if (options.brief) return {{trial(size, options.request.interpolation).run("raydepth", options.block)}};
 
@@ -108,6 +114,8 @@ Report run_suite(const Engine& engine, const Options& options, Progress& progres
         }
         report.ceilings = measure_ceilings();
     }
+    report.volumes.push_back(volumes(Interpolation::linear, 45));
+    if (on_gpu) report.volumes.push_back(volumes(Interpolation::nearest, 45));
     report.calibration_ms = time_calibration(engine, options.machine);
     return report;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/baselines.hpp"
-#include "bench/workload.hpp"
+#include "bench/volumes.hpp"
 #include "core/spread.hpp"
 
 #include <optional>
@@ -14,7 +14,8 @@ struct Options {
     ShotRequest request;
     Machine machine;
     std::optional<Block> block;
-    bool brief = false; ///< Only the request's own size and interpolation, by raydepth's own method.
+    bool brief = false;         ///< Only the request's own size and interpolation, by raydepth's own method.
+    bool volumes_alone = false; ///< Only depth volumes, from many more angles.
 };
 
 /// One way of casting the orbit workload.
@@ -30,6 +31,7 @@ struct Result {
 
 struct Report {
     std::vector<Result> results;
+    std::vector<VolumeResult> volumes;
     std::optional<Spread> calibration_ms; ///< Making all that depends on the table anew.
     std::optional<Ceilings> ceilings;
 };

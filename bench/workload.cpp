@@ -47,6 +47,26 @@ std::vector<ExactPixel> exact_pixels(const Engine& engine, const Shot& shot, std
     return pixels;
 }
 
+std::vector<ExactPixel> exact_voxels(const Engine& engine, const Shot& shot, std::size_t samples) {
+    const Grid& grid = engine.volume().grid;
+    std::mt19937_64 random(1);
+    std::vector<ExactPixel> voxels;
+    for (std::size_t tries = 0; voxels.size() < samples && tries < 100 * samples; ++tries) {
+        const std::size_t index = random() % grid.voxel_count();
+        if (engine.density_at(grid.box().voxel_at(index)) > lightest_counted_density) voxels.push_back({index});
+    }
+    tbb::parallel_for_each(voxels, [&](ExactPixel& voxel) {
+        const glm::dvec3 centre_mm = grid.patient_from_index(grid.box().voxel_at(voxel.index));
+        voxel.depth_mm = engine.probe_mm(segment_to(shot, centre_mm), shot.interpolation);
+    });
+    return voxels;
+}
+
+std::vector<double> Errors::figures_mm() const {
+    if (count() == 0) return {};
+    return {mean_mm(), quantile_mm(0.99), quantile_mm(0.999)};
+}
+
 void Errors::add(std::span<const ExactPixel> pixels, std::span<const float> depth_mm) {
     for (const ExactPixel& pixel : pixels) {
         const double error_mm = std::abs(depth_mm[pixel.index] - pixel.depth_mm);

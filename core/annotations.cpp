@@ -9,53 +9,8 @@
 namespace raydepth {
 namespace {
 
-constexpr float text_height = 14, letter_height = 19, margin = 14;
+constexpr float text_height = Sheet::text_height, margin = 14;
 constexpr glm::vec4 white(1);
-
-/// Lays marks out in units of `scale` pixels.
-class Sheet {
-public:
-    Sheet(glm::ivec2 pixels, float scale) : size(glm::vec2(pixels) / scale), scale_(scale) {}
-
-    void box(glm::vec2 low, glm::vec2 high, glm::vec4 colour) {
-        marks.boxes.push_back({glm::round(low * scale_), glm::round(high * scale_), colour});
-    }
-    void label(std::string text, glm::vec2 at, glm::vec2 pivot, float height = text_height) {
-        marks.labels.push_back({std::move(text), at * scale_, pivot, std::round(height * scale_)});
-    }
-    float scale() const { return scale_; }
-
-    glm::vec2 size;
-    Annotations marks;
-
-private:
-    float scale_;
-};
-
-void add_colour_bar(Sheet& sheet, const Display& display) {
-    const glm::vec2 high = sheet.size - glm::vec2(margin, margin + 4);
-    const glm::vec2 low = high - glm::vec2(12, std::min(0.5F * sheet.size.y - 62, 260.0F));
-    const float length = high.y - low.y;
-    sheet.box(low - 1.0F, high + 1.0F, {1, 1, 1, 0.55F});
-    const int bands = static_cast<int>(length * sheet.scale());
-    for (int band = 0; band < bands; ++band) {
-        const float from = static_cast<float>(band) / static_cast<float>(bands);
-        const float to = static_cast<float>(band + 1) / static_cast<float>(bands);
-        sheet.box({low.x, high.y - to * length}, {high.x, high.y - from * length},
-                  {colour_at(colour_table(display.colour_map), (from + to) / 2), 1});
-    }
-
-    const glm::dvec2 window = display.window();
-    const double step = round_step_below((window.y - window.x) * std::min(56 / length, 1.0F));
-    const double first_tick = std::ceil(window.x / step);
-    for (int tick = 0; (first_tick + tick) * step <= window.y + 1e-3 * step; ++tick) {
-        const double depth = (first_tick + tick) * step;
-        const float y = high.y - length * static_cast<float>((depth - window.x) / (window.y - window.x));
-        sheet.box({low.x - 5, y - 0.5F}, {low.x - 1, y + 0.5F}, white);
-        sheet.label(fmt::format("{:g}", depth), {low.x - 8, y}, {1, 0.5});
-    }
-    sheet.label(display.uncalibrated ? "uncalibrated" : "mm water", {high.x + 1, low.y - 10}, {1, 1});
-}
 
 void add_scale_bar(Sheet& sheet, const Shot& shot) {
     const double mm_per_unit = shot.pixel_mm * sheet.scale();
@@ -68,20 +23,13 @@ void add_scale_bar(Sheet& sheet, const Shot& shot) {
     sheet.label(fmt::format("{:g} mm{}", length_mm, has_room ? " at isocenter" : ""), low - glm::vec2(0, 4), {0, 1});
 }
 
-void add_letters(Sheet& sheet, const Orientation& view) {
-    for (const glm::vec2 side : {glm::vec2(1, 0), glm::vec2(-1, 0), glm::vec2(0, 1), glm::vec2(0, -1)}) {
-        const glm::dvec3 direction = static_cast<double>(side.x) * view.right - static_cast<double>(side.y) * view.up;
-        sheet.label(direction_letters(direction), sheet.size / 2.0F + side * (sheet.size / 2.0F - margin + 3.0F),
-                    0.5F + side / 2.0F, letter_height);
-    }
-}
-
-void add_caption(Sheet& sheet, const Shot& shot, const std::string& calibration) {
+void add_caption(Sheet& sheet, const Shot& shot, const Caption& caption) {
     if (sheet.size.x < 400) return;
     std::vector<std::string> lines{fmt::format("G {:.1f}°  T {:.1f}°  C {:.1f}°", shot.angles.gantry_deg,
                                                shot.angles.couch_deg, shot.angles.collimator_deg),
-                                   fmt::format("{}, {}", name_of(shot.position), calibration)};
+                                   fmt::format("{}, {}", name_of(shot.position), caption.calibration)};
     if (shot.stop_mm) lines.push_back(fmt::format("Stop plane at {:+g} mm", *shot.stop_mm));
+    lines.insert(lines.end(), caption.lines.begin(), caption.lines.end());
     glm::vec2 at(margin, margin - 2);
     for (std::string& line : lines) {
         sheet.label(std::move(line), at, {0, 0});
@@ -90,6 +38,45 @@ void add_caption(Sheet& sheet, const Shot& shot, const std::string& calibration)
 }
 
 } // namespace
+
+void Sheet::box(glm::vec2 low, glm::vec2 high, glm::vec4 colour) {
+    marks.boxes.push_back({glm::round(low * scale_), glm::round(high * scale_), colour});
+}
+
+void Sheet::label(std::string text, glm::vec2 at, glm::vec2 pivot, float height) {
+    marks.labels.push_back({std::move(text), at * scale_, pivot, std::round(height * scale_)});
+}
+
+void Sheet::colour_bar(const Display& display, glm::vec2 high, float length) {
+    const glm::vec2 low = high - glm::vec2(12, length);
+    box(low - 1.0F, high + 1.0F, {1, 1, 1, 0.55F});
+    const int bands = static_cast<int>(length * scale_);
+    for (int band = 0; band < bands; ++band) {
+        const float from = static_cast<float>(band) / static_cast<float>(bands);
+        const float to = static_cast<float>(band + 1) / static_cast<float>(bands);
+        box({low.x, high.y - to * length}, {high.x, high.y - from * length},
+            {colour_at(display.colours(), (from + to) / 2), 1});
+    }
+
+    const glm::dvec2 window = display.window();
+    const double step = round_step_below((window.y - window.x) * std::clamp(56 / length, 0.01F, 1.0F));
+    const double first_tick = std::ceil(window.x / step);
+    for (int tick = 0; (first_tick + tick) * step <= window.y + 1e-3 * step; ++tick) {
+        const double depth = (first_tick + tick) * step;
+        const float y = high.y - length * static_cast<float>((depth - window.x) / (window.y - window.x));
+        box({low.x - 5, y - 0.5F}, {low.x - 1, y + 0.5F}, white);
+        label(fmt::format("{:g}", depth), {low.x - 8, y}, {1, 0.5});
+    }
+    const char* units = display.is_difference ? "mm change" : "mm water";
+    label(display.uncalibrated ? "uncalibrated" : units, {high.x + 1, low.y - 10}, {1, 1});
+}
+
+void Sheet::letters(const Orientation& view, float inset, float height) {
+    for (const glm::vec2 side : {glm::vec2(1, 0), glm::vec2(-1, 0), glm::vec2(0, 1), glm::vec2(0, -1)}) {
+        const glm::dvec3 direction = static_cast<double>(side.x) * view.right - static_cast<double>(side.y) * view.up;
+        label(direction_letters(direction), size / 2.0F + side * (size / 2.0F - inset), 0.5F + side / 2.0F, height);
+    }
+}
 
 std::string direction_letters(const glm::dvec3& direction) {
     std::array axes{0, 1, 2};
@@ -101,13 +88,13 @@ std::string direction_letters(const glm::dvec3& direction) {
     return letters;
 }
 
-Annotations annotate(const Shot& shot, const Display& display, const std::string& calibration, float scale) {
+Annotations annotate(const Shot& shot, const Display& display, const Caption& caption, float scale) {
     Sheet sheet(shot.size, scale);
     if (!display.annotated || std::min(sheet.size.x, sheet.size.y) < 200) return {};
-    add_colour_bar(sheet, display);
+    sheet.colour_bar(display, sheet.size - glm::vec2(margin, margin + 4), std::min(0.5F * sheet.size.y - 62, 260.0F));
     add_scale_bar(sheet, shot);
-    add_letters(sheet, shot.orientation());
-    add_caption(sheet, shot, calibration);
+    sheet.letters(shot.orientation(), margin - 3, 19);
+    add_caption(sheet, shot, caption);
     return std::move(sheet.marks);
 }
 

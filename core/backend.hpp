@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/block.hpp"
+#include "core/depth_stats.hpp"
+#include "core/mask.hpp"
 #include "core/names.hpp"
 #include "core/occupancy.hpp"
-#include "core/ray_field.hpp"
+#include "core/voxel_sweep.hpp"
 
 #include <functional>
 #include <memory>
@@ -53,6 +55,9 @@ public:
     virtual BlockLimits limits() const = 0;
     /// What `--block auto` stands for, where `views` are cast together. `raydepth bench --blocks` checks it.
     virtual Block preferred_block(std::size_t views) const = 0;
+    virtual VoxelBlock preferred_voxel_block() const = 0;
+    /// How many views or directions to give it in one call. Fewer leave it idle, and more hold up a progress bar.
+    virtual std::size_t preferred_batch() const = 0;
     virtual bool has_layers() const { return false; }
     /// Why layers that were wanted could not be made; otherwise empty.
     virtual std::string why_no_layers() const { return {}; }
@@ -62,6 +67,15 @@ public:
     /// Once `stop` is requested it may return early with pixels unwritten.
     virtual double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
                         const std::stop_token& stop) = 0;
+
+    /// Like `cast`, with a ray to each point, x fastest.
+    virtual double cast_to(const PointRays& beam, const PointGrid& points, VoxelBlock block, std::span<float> depth_mm,
+                           const std::stop_token& stop) = 0;
+    virtual void cast_to(const PointRays& beam, std::span<const Float3> points, std::span<float> depth_mm) = 0;
+    /// The same for every voxel of the volume, by the sweep that plan_voxel_sweep gave.
+    virtual double sweep(const PointRays& beam, std::span<const VoxelPyramid> pyramids, std::span<float> depth_mm) = 0;
+    /// For each beam, the depths of the mask's voxels, of which there must be some.
+    virtual std::vector<DepthStats> summarise(std::span<const PointRays> beams, const Mask& mask) = 0;
 
     /// Casts the rays with a clock on each block.
     virtual BlockMap map_blocks(const RayField& rays, Block block, const std::stop_token& stop) = 0;

@@ -1,30 +1,43 @@
 #include "core/block.hpp"
 
 #include <fmt/format.h>
-
-#include <cstdint>
+#include <glm/gtx/component_wise.hpp>
 
 namespace raydepth {
+namespace {
 
-double idle_share(glm::ivec2 image, Block block) {
-    const glm::dvec2 launched = grid_covering(image, block) * block;
-    return 1 - static_cast<double>(image.x) * image.y / (launched.x * launched.y);
+template <class Size>
+std::optional<std::string> why_not(Size block, Size work, const BlockLimits& limits) {
+    if (glm::compMin(block) < 1) return "a block needs at least one thread along each side";
+    if (const double threads = glm::compMul(glm::vec<Size::length(), double>(block)); threads > limits.threads) {
+        return fmt::format("{} is {:.0f} threads, and a block holds at most {}", size_text(block), threads,
+                           limits.threads);
+    }
+    if (glm::compMax(block - Size(limits.shape)) > 0)
+        return fmt::format("a block's sides are at most {}", size_text(Size(limits.shape)));
+    if (const Size grid = grid_covering(work, block); glm::compMax(grid - Size(limits.grid)) > 0) {
+        return fmt::format("{} needs a grid of {} blocks, and the largest is {}", size_text(block), size_text(grid),
+                           size_text(Size(limits.grid)));
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+std::string size_text(glm::ivec2 size) {
+    return fmt::format("{}x{}", size.x, size.y);
+}
+
+std::string size_text(glm::ivec3 size) {
+    return fmt::format("{}x{}x{}", size.x, size.y, size.z);
 }
 
 std::optional<std::string> why_illegal(Block block, glm::ivec2 image, const BlockLimits& limits) {
-    if (block.x < 1 || block.y < 1) return "a block needs at least one thread along each side";
-    if (const std::int64_t threads = std::int64_t{block.x} * block.y; threads > limits.threads) {
-        return fmt::format("{}x{} is {} threads, and a block holds at most {}", block.x, block.y, threads,
-                           limits.threads);
-    }
-    if (block.x > limits.shape.x || block.y > limits.shape.y) {
-        return fmt::format("a block is at most {} wide and {} high", limits.shape.x, limits.shape.y);
-    }
-    if (const glm::ivec2 grid = grid_covering(image, block); grid.x > limits.grid.x || grid.y > limits.grid.y) {
-        return fmt::format("{}x{} needs a grid of {}x{} blocks, and the largest is {}x{}", block.x, block.y, grid.x,
-                           grid.y, limits.grid.x, limits.grid.y);
-    }
-    return std::nullopt;
+    return why_not(block, image, limits);
+}
+
+std::optional<std::string> why_illegal(VoxelBlock block, glm::ivec3 voxels, const BlockLimits& limits) {
+    return why_not(block, voxels, limits);
 }
 
 BlockMap image_tiling(glm::ivec2 image, Block block) {

@@ -54,12 +54,16 @@ Calibration::Calibration(std::string name, std::vector<Point> points)
 std::optional<Calibration> Calibration::built_in(std::string_view name) {
     if (name == "electron-density") return electron_density();
     if (name == "stopping-power") return stopping_power();
-    if (name == "none") return Calibration("none", {{0, 0}, {max_density, max_density}});
+    if (name == "none") return identity();
     return std::nullopt;
 }
 
 Calibration Calibration::standard() {
     return electron_density();
+}
+
+Calibration Calibration::identity() {
+    return {"none", {{0, 0}, {max_density, max_density}}};
 }
 
 double Calibration::density(double hu) const {

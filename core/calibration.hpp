@@ -19,6 +19,8 @@ public:
     struct Point {
         double hu;
         double density;
+
+        bool operator==(const Point&) const = default;
     };
 
     /// Throws Error unless there are two points or more, with HU rising and densities from 0 to max_density.
@@ -26,6 +28,8 @@ public:
 
     static std::optional<Calibration> built_in(std::string_view name);
     static Calibration standard();
+    /// For values that are densities already.
+    static Calibration identity();
 
     double density(double hu) const;
     double greatest_density(double lowest_hu, double highest_hu) const;
@@ -34,6 +38,7 @@ public:
     bool is_identity() const { return name_ == "none"; }
     /// Whether this is a built-in table, and so makes sense for true HU alone.
     bool is_generic_hu_table() const { return !is_identity() && built_in(name_).has_value(); }
+    bool operator==(const Calibration&) const = default;
     const std::string& name() const { return name_; }
     const std::vector<Point>& points() const { return points_; }
 

@@ -38,6 +38,13 @@ const ColourTable& colour_table(ColourMap map) {
     return tables.at(static_cast<std::size_t>(map));
 }
 
+const ColourTable& diverging_table() {
+    static const ColourTable table =
+        from_hex({0xB8E4FF, 0x86CCFA, 0x58B0F0, 0x3B92DC, 0x2C74BA, 0x235791, 0x1C3D66, 0x15253C, 0x111113, 0x3A1C14,
+                  0x642816, 0x8F3817, 0xB84E19, 0xDA6A22, 0xF08D3C, 0xFAB268, 0xFFD9A3});
+    return table;
+}
+
 glm::vec3 colour_at(const ColourTable& table, float share) {
     const float at = std::clamp(share, 0.0F, 1.0F) * (stops - 1);
     const std::size_t below = std::min(static_cast<std::size_t>(at), stops - 2);

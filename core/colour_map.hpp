@@ -17,6 +17,9 @@ using ColourTable = std::array<glm::vec3, 17>;
 
 const ColourTable& colour_table(ColourMap map);
 
+/// For differences: blue, through near black at its middle, to orange.
+const ColourTable& diverging_table();
+
 /// The colour that lies `share` of the way along, from 0 to 1.
 glm::vec3 colour_at(const ColourTable& table, float share);
 

@@ -17,24 +17,35 @@ using namespace glm;
 } // namespace
 
 std::string Display::as_options() const {
-    return fmt::format("--colours {}{}{}{}", name_of(colour_map),
+    return fmt::format("{}{}{}{}", is_difference ? "" : fmt::format("--colours {}", name_of(colour_map)),
                        window_mm ? fmt::format(" --window {},{}", window_mm->x, window_mm->y) : "",
                        contour_mm > 0 ? fmt::format(" --contours {}", contour_mm) : "",
                        annotated ? "" : " --no-annotations");
 }
 
-glm::vec2 fitting_window_mm(std::span<const float> depth_mm, double share_beyond) {
+glm::vec3 Display::colour_of(float depth_mm) const {
+    return std::isnan(depth_mm) ? glsl::no_depth_colour : colour_at(colours(), glsl::window_share(depth_mm, window()));
+}
+
+float Display::line_interval_mm() const {
+    return contour_mm > 0 ? contour_mm : static_cast<float>(round_step_below((window().y - window().x) / 5));
+}
+
+glm::vec2 fitting_window_mm(std::span<const float> depth_mm, bool are_differences, double share_beyond) {
     constexpr std::size_t enough_samples = 1 << 18;
     // An odd stride does not fall into step with rows of the usual widths.
     const std::size_t stride = (depth_mm.size() / enough_samples) | 1;
-    std::vector<float> samples;
-    for (std::size_t at = 0; at < depth_mm.size(); at += stride) samples.push_back(depth_mm[at]);
-    const auto deep =
-        samples.end() - 1 - static_cast<std::ptrdiff_t>(share_beyond * static_cast<double>(samples.size()));
+    std::vector<float> samples{0};
+    for (std::size_t at = 0; at < depth_mm.size(); at += stride) {
+        if (!std::isnan(depth_mm[at])) samples.push_back(std::abs(depth_mm[at]));
+    }
+    // Along the patient's outline a difference is as large as the patient, and says little.
+    const double share = are_differences ? std::max(share_beyond, 0.02) : share_beyond;
+    const auto deep = samples.end() - 1 - static_cast<std::ptrdiff_t>(share * static_cast<double>(samples.size()));
     std::ranges::nth_element(samples, deep);
     const double deepest = std::max(*deep, 1.0F);
-    const double step = round_step_below(deepest / 10);
-    return {0, std::ceil(deepest / step) * step};
+    const double step = round_step_below(deepest / 10), high = std::ceil(deepest / step) * step;
+    return {are_differences ? -high : 0, high};
 }
 
 double round_step_below(double limit) {
@@ -50,8 +61,7 @@ glm::vec3 shade(std::span<const float> depth_mm, glm::ivec2 size, glm::ivec2 pix
     };
     const float depth = depth_at(0, 0);
     const glm::vec2 gradient = 0.5F * glm::vec2(depth_at(1, 0) - depth_at(-1, 0), depth_at(0, 1) - depth_at(0, -1));
-    const glm::vec3 colour = colour_at(colour_table(display.colour_map), glsl::window_share(depth, display.window()));
-    return glsl::with_contour(colour, depth, gradient, display.contour_mm);
+    return glsl::with_contour(display.colour_of(depth), depth, gradient, display.contour_mm);
 }
 
 } // namespace raydepth

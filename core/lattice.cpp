@@ -4,7 +4,6 @@
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <glm/gtc/type_ptr.hpp>
 #include <glm/gtx/component_wise.hpp>
 
 #include <algorithm>
@@ -12,14 +11,6 @@
 
 namespace raydepth {
 namespace {
-
-glm::dvec3 widened(const Float3& vector) {
-    return glm::make_vec3(vector.data());
-}
-
-glm::dvec2 across(const glm::dvec3& vector, int major) {
-    return {vector[u_axis(major)], vector[v_axis(major)]};
-}
 
 /// A convex part of the image, in pixels from its centre.
 using Polygon = std::vector<glm::dvec2>;
@@ -130,17 +121,14 @@ private:
         return pixels;
     }
 
-    /// One sample a slice, with the blur that follows the sweep, serves up to a longer drift than it does ray by ray.
     int samples(const Polygon& pixels) const {
-        constexpr double harmless_drift_mm = 2;
         SliceRay worst{};
         for (const glm::dvec2 pixel : pixels) {
             const double step_mm = glm::length(direction(pixel) * widened(rays_->spacing_mm)) / advance(pixel);
             worst.step_mm = std::max(worst.step_mm, static_cast<float>(step_mm));
             worst.u_slope = std::max(worst.u_slope, static_cast<float>(glm::compMax(glm::abs(slopes(pixel)))));
         }
-        const bool one_serves = worst.step_mm * worst.u_slope <= harmless_drift_mm && !rays_->narrow;
-        return one_serves ? 1 : samples_per_slice(worst, rays_->narrow);
+        return samples_in_sweep(worst, rays_->narrow);
     }
 
     glm::dvec2 pitch(glm::dvec2 extent, double pixels, bool draft) const {
@@ -199,6 +187,13 @@ glm::dvec2 LatticeEnds::of(glm::dvec2 ray) const {
         lattice_->convergence != 0 ? lattice_->far - 1 / lattice_->convergence : crossing(ray, source_distance_);
     const double stop = crossing(ray, stop_distance_);
     return lattice_->sign > 0 ? glm::dvec2(source, std::max(stop, source)) : glm::dvec2(std::min(stop, source), source);
+}
+
+int samples_in_sweep(const SliceRay& worst, bool in_narrow_field) {
+    // Interpolating between rays blurs, so one sample a slice serves up to a longer drift than it does ray by ray.
+    constexpr float harmless_drift_mm = 2;
+    const bool one_serves = worst.step_mm * worst.steepest_slope() <= harmless_drift_mm && !in_narrow_field;
+    return one_serves ? 1 : samples_per_slice(worst, in_narrow_field);
 }
 
 int half_voxel_in_rays(double mean_pitch) {

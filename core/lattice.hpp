@@ -6,7 +6,7 @@
 // spaced points too, since from a point source one slice is another scaled and shifted. So a slice can be resampled
 // onto those rays one axis at a time, with no scattered reads, and added to their running sums.
 
-#include "core/ray_field.hpp"
+#include "core/slice_ray.hpp"
 
 #include <glm/vec2.hpp>
 
@@ -16,6 +16,11 @@ namespace raydepth {
 
 /// Neighbouring rays are never more voxels apart than this.
 inline constexpr double max_lattice_pitch = 1.9;
+
+/// The u and v of a vector, within the slices across `major`.
+inline glm::dvec2 across(const glm::dvec3& vector, int major) {
+    return {vector[u_axis(major)], vector[v_axis(major)]};
+}
 
 /// The rays of one pyramid: those that move fastest along `major`, in the direction `sign`. Places within a slice are
 /// (u, v) as in SliceRay, but voxel centres are whole numbers.
@@ -59,6 +64,9 @@ private:
     double source_distance_;
     double stop_distance_;
 };
+
+/// How many samples of each slice a lattice takes, given its steepest and longest steps.
+int samples_in_sweep(const SliceRay& worst, bool in_narrow_field);
 
 /// Rays beyond those that the image needs, on each side of a lattice, for filters to reach into.
 int lattice_margin(double mean_pitch);

@@ -13,6 +13,7 @@
 
 #include "core/air_map.hpp"
 #include "core/condensed.hpp"
+#include "core/point_rays.hpp"
 #include "core/slice_ray.hpp"
 
 #include <array>
@@ -165,9 +166,9 @@ RAYDEPTH_SHARED float march_linear(const SliceRay& ray, int count, bool widened,
 }
 
 template <class Stack>
-RAYDEPTH_SHARED float march_linear(const SliceRay& ray, const RayField& field, const Stack& stack) {
+RAYDEPTH_SHARED float march_linear(const SliceRay& ray, bool in_narrow_field, const Stack& stack) {
     constexpr float steep_slope = 0.45F;
-    const int count = samples_per_slice(ray, field.narrow);
+    const int count = samples_per_slice(ray, in_narrow_field);
     return march_linear(ray, count, count == 1 && ray.steepest_slope() > steep_slope, stack);
 }
 
@@ -237,8 +238,8 @@ RAYDEPTH_SHARED float march_nearest(const SliceRay& ray, const Stack& stack) {
     return flat_sum + total(sums);
 }
 
-template <int Major, bool Nearest, class Sampler>
-RAYDEPTH_SHARED float march(const Ray& ray, const RayField& field, const Sampler& sampler) {
+template <int Major, bool Nearest, class Field, class Sampler>
+RAYDEPTH_SHARED float march(const Ray& ray, const Field& field, const Sampler& sampler) {
     const SliceRay sliced = slice_ray<Major>(ray, field);
     if constexpr (!Nearest && Sampler::condenses(Major)) {
         if (!field.narrow && condensed::suits(sliced)) {
@@ -249,19 +250,30 @@ RAYDEPTH_SHARED float march(const Ray& ray, const RayField& field, const Sampler
         }
     }
     const auto slices = sampler.template slices<Major>();
-    const float sum = Nearest ? march_nearest(sliced, slices) : march_linear(sliced, field, slices);
+    const float sum = Nearest ? march_nearest(sliced, slices) : march_linear(sliced, field.narrow, slices);
     return sum * sliced.step_mm * slices.density_per_unit;
 }
 
-/// The radiological depth of one pixel, in mm of water.
-template <bool Nearest, class Sampler>
-RAYDEPTH_SHARED float cast_ray(const RayField& field, int column, int row, const Sampler& sampler) {
-    const Ray ray = field.ray_through(column, row);
+template <bool Nearest, class Field, class Sampler>
+RAYDEPTH_SHARED float cast_along(const Ray& ray, const Field& field, const Sampler& sampler) {
     switch (major_axis(ray)) {
     case 0: return march<0, Nearest>(ray, field, sampler);
     case 1: return march<1, Nearest>(ray, field, sampler);
     default: return march<2, Nearest>(ray, field, sampler);
     }
+}
+
+/// The radiological depth of one pixel, in mm of water.
+template <bool Nearest, class Sampler>
+RAYDEPTH_SHARED float cast_ray(const RayField& field, int column, int row, const Sampler& sampler) {
+    return cast_along<Nearest>(field.ray_through(column, row), field, sampler);
+}
+
+/// The radiological depth of one point, for PointRays.
+template <bool Nearest, class Beam, class Sampler>
+RAYDEPTH_SHARED float cast_ray(const Beam& beam, const Float3& point, const Sampler& sampler) {
+    const Ray ray = beam.ray_to(point);
+    return ray.length_mm > 1e-4F ? cast_along<Nearest>(ray, beam, sampler) : 0;
 }
 
 } // namespace raydepth

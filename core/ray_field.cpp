@@ -11,7 +11,6 @@ namespace raydepth {
 
 RayField ray_field(const Shot& shot, const Grid& grid) {
     constexpr double endless = 1e12;
-    const auto narrowed = [](const glm::vec3& vector) { return Float3{vector.x, vector.y, vector.z}; };
     const glm::dmat3 index_from_patient = glm::inverse(grid.steps_mm);
     const Orientation view = shot.orientation();
     return {.width = shot.size.x,

@@ -2,6 +2,8 @@
 
 #include "core/host_device.hpp"
 
+#include <glm/vec3.hpp>
+
 #include <array>
 #include <cmath>
 
@@ -11,6 +13,13 @@ struct Grid;
 struct Shot;
 
 using Float3 = std::array<float, 3>;
+
+inline Float3 narrowed(const glm::vec3& vector) {
+    return {vector.x, vector.y, vector.z};
+}
+inline glm::dvec3 widened(const Float3& vector) {
+    return {vector[0], vector[1], vector[2]};
+}
 
 /// A ray in voxel indices: the points `anchor + s * direction`, from the source at s = -1.
 /// Anchoring it in the isocenter plane, not at the distant source, keeps float32 precise inside the volume.
@@ -38,8 +47,12 @@ struct RayField {
     float end; ///< The s at which rays stop.
 
     RAYDEPTH_SHARED Ray ray_through(int column, int row) const {
-        const float x = static_cast<float>(column) - 0.5F * static_cast<float>(width - 1);
-        const float y = static_cast<float>(row) - 0.5F * static_cast<float>(height - 1);
+        return ray_at(static_cast<float>(column), static_cast<float>(row));
+    }
+
+    RAYDEPTH_SHARED Ray ray_at(float column, float row) const {
+        const float x = column - 0.5F * static_cast<float>(width - 1);
+        const float y = row - 0.5F * static_cast<float>(height - 1);
         Ray ray{};
         for (int axis = 0; axis < 3; ++axis) {
             const float offset = x * column_step[axis] + y * row_step[axis];

@@ -14,29 +14,18 @@
 namespace raydepth {
 namespace {
 
-/// The points `start + s * direction` of index space, for s from 0 to `end`.
-struct Line {
-    glm::dvec3 start;
-    glm::dvec3 direction;
-    double end;
-};
-
-/// Every s, in order, at which the line meets a plane `index = whole number + phase` within reach of the volume.
-std::vector<double> crossings(const Line& line, const glm::ivec3& size, double phase) {
-    double first = 0, last = line.end;
-    for (int axis = 0; axis < 3; ++axis) {
-        if (line.direction[axis] == 0) continue;
-        const double a = (-1 - line.start[axis]) / line.direction[axis];
-        const double b = (size[axis] - line.start[axis]) / line.direction[axis];
-        first = std::max(first, std::min(a, b));
-        last = std::min(last, std::max(a, b));
-    }
-    if (first >= last) return {};
+/// Every s, in order, at which a line of index space meets a plane `index = whole number + phase` within reach of the
+/// volume.
+std::vector<double> crossings(const Segment& line, const glm::ivec3& size, double phase) {
+    const auto [first, last] = VoxelBox{.size = size}.span_of(line.start, line.direction, 1, 0, line.end);
+    if (first >= last || line.direction == glm::dvec3(0)) return {};
 
     std::vector<double> cuts{first, last};
     for (int axis = 0; axis < 3; ++axis) {
         if (line.direction[axis] == 0) continue;
-        for (int plane = -1; plane <= size[axis]; ++plane) {
+        const auto [low, high] = std::minmax(
+            {line.start[axis] + first * line.direction[axis], line.start[axis] + last * line.direction[axis]});
+        for (int plane = static_cast<int>(low) - 1; plane <= high; ++plane) {
             const double s = (plane + phase - line.start[axis]) / line.direction[axis];
             if (s > first && s < last) cuts.push_back(s);
         }
@@ -46,7 +35,7 @@ std::vector<double> crossings(const Line& line, const glm::ivec3& size, double p
 }
 
 template <class T>
-double integrate(const Line& line, const Buffer<T>& values, const Grid& grid, const Calibration& calibration,
+double integrate(const Segment& line, const Buffer<T>& values, const Grid& grid, const Calibration& calibration,
                  Interpolation interpolation) {
     const auto density = [&](const glm::dvec3& voxel) {
         const bool inside = all(greaterThanEqual(voxel, glm::dvec3(0))) && all(lessThan(voxel, glm::dvec3(grid.size)));
@@ -77,21 +66,33 @@ double integrate(const Line& line, const Buffer<T>& values, const Grid& grid, co
 
 } // namespace
 
-double reference_depth_mm(const Volume& volume, const Calibration& calibration, const Shot& shot, glm::ivec2 pixel) {
+Segment segment_through(const Shot& shot, glm::dvec2 offset_mm) {
     const Orientation view = shot.orientation();
-    const glm::dvec2 from_centre = shot.pixel_mm * (glm::dvec2(pixel) - glm::dvec2(shot.size - 1) / 2.0);
-    const glm::dvec3 offset = from_centre.x * view.right - from_centre.y * view.up;
+    const glm::dvec3 offset = offset_mm.x * view.right + offset_mm.y * view.up;
     const glm::dvec3 source = shot.source_mm() + (shot.parallel ? offset : glm::dvec3(0));
-    const glm::dvec3 direction = shot.isocenter_mm + offset - source;
+    return {source, shot.isocenter_mm + offset - source,
+            shot.stop_mm ? 1 + *shot.stop_mm / shot.sad_mm : std::numeric_limits<double>::infinity()};
+}
 
+Segment segment_to(const Shot& shot, const glm::dvec3& point_mm) {
+    const glm::dvec3 away = point_mm - shot.source_mm(), heading = -shot.orientation().towards_source();
+    const glm::dvec3 direction = shot.parallel ? std::max(glm::dot(away, heading), 0.0) * heading : away;
+    return {point_mm - direction, direction, 1};
+}
+
+double reference_depth_mm(const Volume& volume, const Calibration& calibration, Interpolation interpolation,
+                          const Segment& segment_mm) {
     const glm::dmat3 index_from_patient = glm::inverse(volume.grid.steps_mm);
-    const Line line{.start = index_from_patient * (source - volume.grid.origin_mm),
-                    .direction = index_from_patient * direction,
-                    .end = shot.stop_mm ? 1 + *shot.stop_mm / shot.sad_mm : std::numeric_limits<double>::infinity()};
+    const Segment line{index_from_patient * (segment_mm.start - volume.grid.origin_mm),
+                       index_from_patient * segment_mm.direction, segment_mm.end};
     const auto along_line = [&](const auto& values) {
-        return integrate(line, values, volume.grid, calibration, shot.interpolation);
+        return integrate(line, values, volume.grid, calibration, interpolation);
     };
-    return glm::length(direction) * std::visit(along_line, volume.values);
+    return glm::length(segment_mm.direction) * std::visit(along_line, volume.values);
+}
+
+double reference_depth_mm(const Volume& volume, const Calibration& calibration, const Shot& shot, glm::ivec2 pixel) {
+    return reference_depth_mm(volume, calibration, shot.interpolation, segment_through(shot, shot.offset_mm(pixel)));
 }
 
 } // namespace raydepth

@@ -26,14 +26,20 @@ void Shot::validate() const {
     require_within("--pixel", pixel_mm, min_pixel_mm, max_pixel_mm);
 }
 
+std::string Shot::source_options() const {
+    return fmt::format("--position {} --isocenter {:.10g},{:.10g},{:.10g} --sad {:.10g}{} --interpolation {}",
+                       name_of(position), isocenter_mm.x, isocenter_mm.y, isocenter_mm.z, sad_mm,
+                       parallel ? " --parallel" : "", name_of(interpolation));
+}
+
+std::string Shot::beam_options() const {
+    return fmt::format("--gantry {:.10g} --couch {:.10g} --collimator {:.10g} {}", angles.gantry_deg, angles.couch_deg,
+                       angles.collimator_deg, source_options());
+}
+
 std::string Shot::as_options() const {
-    return fmt::format("--position {} --gantry {:.10g} --couch {:.10g} --collimator {:.10g} "
-                       "--isocenter {:.10g},{:.10g},{:.10g} --sad {:.10g}{}{} --size {}x{} --pixel {:.10g} "
-                       "--interpolation {}",
-                       name_of(position), angles.gantry_deg, angles.couch_deg, angles.collimator_deg, isocenter_mm.x,
-                       isocenter_mm.y, isocenter_mm.z, sad_mm, parallel ? " --parallel" : "",
-                       stop_mm ? fmt::format(" --stop {:.10g}", *stop_mm) : "", size.x, size.y, pixel_mm,
-                       name_of(interpolation));
+    return fmt::format("{}{} --size {}x{} --pixel {:.10g}", beam_options(),
+                       stop_mm ? fmt::format(" --stop {:.10g}", *stop_mm) : "", size.x, size.y, pixel_mm);
 }
 
 } // namespace raydepth

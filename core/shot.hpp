@@ -37,13 +37,26 @@ struct Shot {
 
     Orientation orientation() const { return orientation_of(angles, position); }
     glm::dvec3 source_mm() const { return isocenter_mm + sad_mm * orientation().towards_source(); }
+    /// How far right of and above the isocenter a pixel looks.
+    glm::dvec2 offset_mm(glm::dvec2 pixel) const { return glm::dvec2(pixel_mm, -pixel_mm) * (pixel - centre_pixel()); }
+    glm::dvec2 pixel_at(glm::dvec2 offset) const { return centre_pixel() + offset / glm::dvec2(pixel_mm, -pixel_mm); }
+    glm::dvec2 centre_pixel() const { return glm::dvec2(size - 1) / 2.0; }
     std::size_t pixel_count() const { return static_cast<std::size_t>(size.x) * size.y; }
+
+    /// Shots that differ only in their images give the same depth at every point.
+    Shot without_image() const {
+        return {angles, position, isocenter_mm, sad_mm, parallel, {}, {1, 1}, 1, interpolation};
+    }
 
     /// Throws UsageError if a figure is out of range or not a number.
     void validate() const;
 
     /// The command-line options that give this shot.
     std::string as_options() const;
+    /// Those of them that say nothing about the image.
+    std::string beam_options() const;
+    /// Those that do not give the beam's direction either.
+    std::string source_options() const;
 };
 
 } // namespace raydepth

@@ -9,38 +9,42 @@
 
 namespace raydepth {
 
-std::vector<Shot> ShotRequest::resolve(const Volume& volume) const {
-    Shot shot{.position = position.value_or(volume.position),
-              .isocenter_mm = isocenter_mm.value_or(volume.grid.centre_mm()),
-              .sad_mm = sad_mm,
+std::vector<Shot> ShotRequest::resolve(const Volume& volume, const std::optional<Beam>& beam) const {
+    const Beam planned = beam.value_or(Beam{.poses = {{.isocenter_mm = volume.grid.centre_mm()}}});
+    Shot shot{.position = position.value_or(planned.position.value_or(volume.position)),
+              .sad_mm = sad_mm.value_or(planned.sad_mm.value_or(Shot{}.sad_mm)),
               .parallel = parallel,
               .stop_mm = stop_mm,
               .size = size,
               .pixel_mm = pixel_mm.value_or(min_pixel_mm),
               .interpolation = interpolation};
-    if (const std::size_t count = gantry_deg.size() * couch_deg.size(); count > max_views) {
+    const bool anatomical_view = !has_angle() && (side || !beam);
+    const std::span poses =
+        std::span(planned.poses).first(gantry_deg.empty() && !anatomical_view ? planned.poses.size() : 1);
+    const std::size_t count = view_count() * poses.size();
+    if (count > max_views)
         throw UsageError("--gantry and --couch give {} views, and the limit is {}; use larger steps", count, max_views);
-    }
 
-    const bool anatomical_view = gantry_deg.empty() && couch_deg.empty() && !collimator_deg;
-    const auto or_zero = [](const std::vector<double>& angles) { return angles.empty() ? std::vector{0.0} : angles; };
     std::vector<Shot> shots;
     double fitted_mm = min_pixel_mm;
-    for (const double couch : or_zero(couch_deg)) {
-        for (const double gantry : or_zero(gantry_deg)) {
-            shot.angles = anatomical_view ? angles_of(anatomical(side), shot.position)
-                                          : Angles{gantry, couch, collimator_deg.value_or(0)};
-            shot.validate();
-            fitted_mm = std::max(fitted_mm, fitting_pixel_mm(shot, volume.grid));
-            shots.push_back(shot);
-        }
+    for (std::size_t view = 0; view < count; ++view) {
+        const Pose& pose = poses[view % poses.size()];
+        shot.angles = {gantry_deg.empty() ? pose.angles.gantry_deg : gantry_deg[view % gantry_deg.size()],
+                       couch_deg.empty() ? pose.angles.couch_deg : couch_deg[view * couch_deg.size() / count],
+                       collimator_deg.value_or(pose.angles.collimator_deg)};
+        if (anatomical_view) shot.angles = angles_of(anatomical(side.value_or(Side::ap)), shot.position);
+        shot.isocenter_mm = isocenter_mm.value_or(pose.isocenter_mm);
+        shot.validate();
+        fitted_mm = std::max(fitted_mm, fitting_pixel_mm(shot, volume.grid));
+        shots.push_back(shot);
     }
     for (Shot& each : shots) each.pixel_mm = pixel_mm.value_or(fitted_mm);
     return shots;
 }
 
 void ShotRequest::validate() const {
-    resolve(Volume{});
+    // A plan may yet put the source further off than the stop plane.
+    resolve(Volume{}, Beam{.sad_mm = max_distance_mm, .poses = {{}}});
 }
 
 double fitting_pixel_mm(const Shot& shot, const Grid& grid) {

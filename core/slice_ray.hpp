@@ -108,8 +108,9 @@ RAYDEPTH_SHARED void clip_to_row(float start, float slope, float size, float& fi
     last = lesser(last, greater(enter, leave));
 }
 
-template <int Major>
-RAYDEPTH_SHARED SliceRay slice_ray(const Ray& ray, const RayField& field) {
+/// `Field` is a RayField or PointRays.
+template <int Major, class Field>
+RAYDEPTH_SHARED SliceRay slice_ray(const Ray& ray, const Field& field) {
     constexpr int u = u_axis(Major), v = v_axis(Major);
     const float anchor = ray.anchor[Major], advance = ray.direction[Major];
     const float source = anchor - advance, stop = anchor + field.end * advance;

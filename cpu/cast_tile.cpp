@@ -149,6 +149,15 @@ void cast_rays(const Voxels& voxels, const RayField& rays, glm::ivec2 begin, glm
     }
 }
 
+template <bool Nearest>
+[[gnu::flatten, gnu::noinline]] float cast_one_to(const Voxels& voxels, const PointRays& beam, const Float3& point) {
+    return cast_ray<Nearest>(beam, point, Sampler<false>{&voxels});
+}
+
+float cast_to_point(const Voxels& voxels, const PointRays& beam, const Float3& point) {
+    return beam.nearest ? cast_one_to<true>(voxels, beam, point) : cast_one_to<false>(voxels, beam, point);
+}
+
 const char* target_name() {
     return hwy::TargetName(HWY_TARGET);
 }
@@ -161,10 +170,15 @@ HWY_AFTER_NAMESPACE();
 namespace raydepth::cpu {
 
 HWY_EXPORT(cast_rays);
+HWY_EXPORT(cast_to_point);
 HWY_EXPORT(target_name);
 
 void cast_tile(const Voxels& voxels, const RayField& rays, glm::ivec2 begin, glm::ivec2 end, float* depth_mm) {
     HWY_DYNAMIC_DISPATCH(cast_rays)(voxels, rays, begin, end, depth_mm);
+}
+
+float cast_to(const Voxels& voxels, const PointRays& beam, const Float3& point) {
+    return HWY_DYNAMIC_DISPATCH(cast_to_point)(voxels, beam, point);
 }
 
 const char* instruction_set() {

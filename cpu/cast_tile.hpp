@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/density.hpp"
-#include "core/ray_field.hpp"
+#include "core/point_rays.hpp"
 #include "cpu/air_maps.hpp"
 #include "cpu/sweep.hpp"
 
@@ -18,6 +18,9 @@ struct Voxels {
 
 /// Casts a ray for each pixel of `depth_mm`, from `begin` up to `end`, that is NaN.
 void cast_tile(const Voxels& voxels, const RayField& rays, glm::ivec2 begin, glm::ivec2 end, float* depth_mm);
+
+/// The depth of one point.
+float cast_to(const Voxels& voxels, const PointRays& beam, const Float3& point);
 
 /// The instruction set that cast_tile uses here, such as "AVX2".
 const char* instruction_set();

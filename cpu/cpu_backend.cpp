@@ -4,6 +4,7 @@
 #include "core/stopwatch.hpp"
 #include "cpu/cast_tile.hpp"
 #include "cpu/slice_stacks.hpp"
+#include "cpu/voxel_depths.hpp"
 #include "cpu/warp.hpp"
 
 #include <glm/common.hpp>
@@ -73,6 +74,9 @@ public:
     /// Wide tiles prepare less often, but leave too few for many threads to share.
     Block preferred_block(std::size_t /*views*/) const override { return {thread_count() > 4 ? 16 : 32, 8}; }
 
+    VoxelBlock preferred_voxel_block() const override { return {16, 8, 4}; }
+    std::size_t preferred_batch() const override { return 2 * thread_count(); }
+
     double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
                 const std::stop_token& stop) override {
         const std::size_t pixels = static_cast<std::size_t>(views.front().width) * views.front().height;
@@ -83,6 +87,35 @@ public:
                 {views[view], launch, stop, depth_mm.empty() ? unwanted : depth_mm.subspan(view * pixels, pixels)});
         }
         return total_ms;
+    }
+
+    double cast_to(const PointRays& beam, const PointGrid& points, VoxelBlock block, std::span<float> depth_mm,
+                   const std::stop_token& stop) override {
+        Buffer<float> unwanted(depth_mm.empty() ? points.count() : 0);
+        const Stopwatch watch;
+        cast_to_grid(plain_voxels(), beam, points, block, depth_mm.empty() ? unwanted.span() : depth_mm, stop);
+        return watch.elapsed_ms();
+    }
+
+    void cast_to(const PointRays& beam, std::span<const Float3> points, std::span<float> depth_mm) override {
+        tbb::parallel_for(std::size_t{0}, points.size(),
+                          [&](std::size_t at) { depth_mm[at] = cpu::cast_to(plain_voxels(), beam, points[at]); });
+    }
+
+    double sweep(const PointRays& beam, std::span<const VoxelPyramid> pyramids, std::span<float> depth_mm) override {
+        const VoxelBox box{.size = density_.size()};
+        Buffer<float> unwanted(depth_mm.empty() ? box.voxel_count() : 0);
+        const Stopwatch watch;
+        sweep_box(plain_voxels(), stacks_, beam, pyramids, box, depth_mm.empty() ? unwanted.span() : depth_mm);
+        return watch.elapsed_ms();
+    }
+
+    std::vector<DepthStats> summarise(std::span<const PointRays> beams, const Mask& mask) override {
+        std::vector<DepthStats> stats(beams.size());
+        tbb::parallel_for(std::size_t{0}, beams.size(), [&](std::size_t at) {
+            stats[at] = summarise_mask(plain_voxels(), stacks_, beams[at], mask);
+        });
+        return stats;
     }
 
     BlockMap map_blocks(const RayField& rays, Block block, const std::stop_token& stop) override {
@@ -104,6 +137,8 @@ public:
     }
 
 private:
+    Voxels plain_voxels() const { return {&density_, &air_, nullptr}; }
+
     /// Sweeps what is worth sweeping, and casts a ray for every pixel that is still NaN.
     double fill(const Frame& frame) {
         const RayField& rays = frame.rays;
@@ -115,14 +150,14 @@ private:
         const Voxels voxels{&density_, &air_, turns ? &across_x : nullptr};
         const Stopwatch watch;
         tbb::parallel_for(0, rays.height, [&](int row) { std::fill_n(frame.row(row), rays.width, NAN); });
-        for (const Lattice& lattice : lattices) sweep(frame, lattice);
+        for (const Lattice& lattice : lattices) sweep_image(frame, lattice);
         frame.for_each_tile({rays.width, rays.height}, 0, [&](glm::ivec2 begin, glm::ivec2 end) {
             cast_tile(voxels, rays, begin, end, frame.depth_mm.data());
         });
         return watch.elapsed_ms();
     }
 
-    void sweep(const Frame& frame, const Lattice& lattice) {
+    void sweep_image(const Frame& frame, const Lattice& lattice) {
         const RayField& rays = frame.rays;
         const SliceStack slices = stacks_.across(lattice.major);
         const LatticeEnds ends(lattice, rays);

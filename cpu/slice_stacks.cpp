@@ -4,6 +4,7 @@
 
 #include <hwy/highway.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <array>
 
@@ -43,14 +44,16 @@ SliceStack SliceStacks::across(int major) {
     const std::ptrdiff_t x_stride = strides[2] / strides[1], origin = 1 + x_stride + strides[2];
     std::call_once(turning_, [&] {
         turned_ = Buffer<std::uint16_t>(strides[2] * (size.z + 3));
-        tbb::parallel_for(0, size.z, [&](int z) {
+        const auto turn_slice = [&](int z) {
             for (int x = 0; x < size.x; x += 8) {
                 for (int y = 0; y < size.y; y += 8) {
                     transpose_square(density_->row(y, z) + x, strides[1],
                                      &turned_[origin + z * strides[2] + x * x_stride + y], x_stride);
                 }
             }
-        });
+        };
+        // Isolated, or this thread could take up another task that wants the copy, and wait for itself.
+        tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, size.z, turn_slice); });
     });
     return {&turned_[origin], strides[2], x_stride, stack_size};
 }

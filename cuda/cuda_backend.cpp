@@ -3,6 +3,7 @@
 #include "cuda/depth_kernels.hpp"
 #include "cuda/stream.hpp"
 #include "cuda/volume_textures.hpp"
+#include "cuda/voxel_depths.hpp"
 
 #include <cuda_gl_interop.h>
 
@@ -12,9 +13,6 @@
 namespace raydepth::cuda {
 namespace {
 
-/// A display's watchdog kills launches that last seconds, so a larger image than any screen is cast in bands.
-constexpr int max_launch_rays = 1 << 24;
-
 class CudaBackend final : public Backend {
 public:
     CudaBackend(const Volume& volume, const Levels& levels, int device, Layout layout, const CudaBackend* earlier)
@@ -22,12 +20,15 @@ public:
           voxels_(earlier != nullptr && earlier->voxels_->holds_hu()
                       ? earlier->voxels_
                       : std::make_shared<const VoxelTexture>(volume, levels, device_, stream())),
-          textures_(make_textures(levels, layout)), registers_{registers_of(false), registers_of(true)} {}
+          textures_(make_textures(levels, layout)), registers_{registers_of(false), registers_of(true)},
+          voxel_depths_(view(), device) {}
 
     std::string device_name() const override { return device_.name; }
     BlockLimits limits() const override { return device_.limits; }
     /// A stack is bound by memory, and warps that stand upright read along the rows of a layer.
     Block preferred_block(std::size_t views) const override { return views > 1 ? Block(4, 16) : Block(8, 8); }
+    VoxelBlock preferred_voxel_block() const override { return {4, 4, 4}; }
+    std::size_t preferred_batch() const override { return 3 * std::size_t{max_views_per_launch}; }
     bool has_layers() const override { return view().layered; }
     std::string why_no_layers() const override { return why_no_layers_; }
 
@@ -45,13 +46,27 @@ public:
                 const int rows = std::min(band_rows, height - row);
                 const std::size_t pixels = some.size() * rows * width;
                 const StreamTimer timer =
-                    queue(some, shape(some.front(), launch.block, row, rows, blank_image(pixels)));
+                    queue(some, shape(some.front(), launch.block, row, rows, image_.blank(pixels, stream())));
                 image_.copy_to(depth_mm.empty() ? depth_mm : depth_mm.subspan((first * height + row) * width, pixels),
                                stream());
                 total_ms += timer.wait_ms();
             }
         }
         return total_ms;
+    }
+
+    double cast_to(const PointRays& beam, const PointGrid& points, VoxelBlock block, std::span<float> depth_mm,
+                   const std::stop_token& stop) override {
+        return voxel_depths_.cast_to(beam, points, block, depth_mm, stop);
+    }
+    void cast_to(const PointRays& beam, std::span<const Float3> points, std::span<float> depth_mm) override {
+        voxel_depths_.cast_to(beam, points, depth_mm);
+    }
+    double sweep(const PointRays& beam, std::span<const VoxelPyramid> pyramids, std::span<float> depth_mm) override {
+        return voxel_depths_.sweep(beam, pyramids, depth_mm);
+    }
+    std::vector<DepthStats> summarise(std::span<const PointRays> beams, const Mask& mask) override {
+        return voxel_depths_.summarise(beams, mask);
     }
 
     BlockMap map_blocks(const RayField& rays, Block block, const std::stop_token& /*stop*/) override {
@@ -62,7 +77,8 @@ public:
         std::vector<unsigned> nanoseconds(map.microseconds.size());
         const DeviceBuffer<unsigned> clocks(nanoseconds.size());
         clocks.fill_bytes(0, clocks.size(), stream());
-        check(launch_timed_depth(rays, view(), shape(rays, block, 0, image.y, blank_image(map.block_of_pixel.size())),
+        check(launch_timed_depth(rays, view(),
+                                 shape(rays, block, 0, image.y, image_.blank(map.block_of_pixel.size(), stream())),
                                  clocks.data()),
               "launching the depth kernel");
         clocks.copy_to(nanoseconds, stream());
@@ -118,22 +134,13 @@ private:
         return attributes.numRegs;
     }
 
-    /// Memory that is used again would hide an unwritten pixel behind an earlier picture, so it is filled with NaN.
-    float* blank_image(std::size_t pixels) {
-        if (pixels > image_.size()) {
-            image_ = {};
-            image_ = DeviceBuffer<float>(pixels);
-        }
-        image_.fill_bytes(0xFF, pixels, stream());
-        return image_.data();
-    }
-
     Device device_;
     Stream stream_;
     std::shared_ptr<const VoxelTexture> voxels_;
     std::string why_no_layers_;
     VolumeTextures textures_;
     std::array<int, 2> registers_;
+    VoxelDepths voxel_depths_;
     std::mutex image_mutex_;
     DeviceBuffer<float> image_;
 };

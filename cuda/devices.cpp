@@ -31,8 +31,8 @@ std::vector<Device> devices() {
                          .registers_per_multiprocessor = properties.regsPerMultiprocessor,
                          .memory_bytes = properties.totalGlobalMem,
                          .limits = {.threads = properties.maxThreadsPerBlock,
-                                    .shape = glm::make_vec2(properties.maxThreadsDim),
-                                    .grid = glm::make_vec2(properties.maxGridSize)},
+                                    .shape = glm::make_vec3(properties.maxThreadsDim),
+                                    .grid = glm::make_vec3(properties.maxGridSize)},
                          .max_texture_3d = glm::make_vec3(properties.maxTexture3D),
                          .max_texture_layered = glm::make_vec3(properties.maxSurface2DLayered)});
         found.back().max_texture_layered =

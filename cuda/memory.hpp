@@ -19,6 +19,26 @@ public:
     T* data() const { return static_cast<T*>(memory_.get()); }
     std::size_t size() const { return count_; }
 
+    /// Makes room for `count` elements. What it held may be lost.
+    T* reserve(std::size_t count) {
+        if (count > count_) {
+            *this = {}; // First, so that there is never need for both.
+            *this = DeviceBuffer(count);
+        }
+        return data();
+    }
+    /// The same, filled with NaN. Memory that is used again would hide an unwritten value behind an earlier one.
+    T* blank(std::size_t count, cudaStream_t stream) {
+        reserve(count);
+        fill_bytes(0xFF, count, stream);
+        return data();
+    }
+    T* hold(std::span<const T> host, cudaStream_t stream) {
+        reserve(host.size());
+        copy_from(host, stream);
+        return data();
+    }
+
     void fill_bytes(int byte, std::size_t count, cudaStream_t stream) const {
         check(cudaMemsetAsync(data(), byte, count * sizeof(T), stream), "clearing memory");
     }

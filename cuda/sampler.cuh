@@ -19,6 +19,12 @@ __device__ inline float fetch_from_layer(cudaTextureObject_t layers, int layer, 
     return tex2DLayered<float>(layers, v, u, layer);
 }
 
+/// A bilinear sample of a slice across `major`.
+template <bool Layered>
+__device__ float fetch_sample(cudaTextureObject_t texture, int major, int slice, float u, float v) {
+    return Layered ? fetch_from_layer(texture, slice, u, v) : fetch_3d(texture, major, slice, u, v);
+}
+
 template <class Texel>
 __device__ void write_to_layer(cudaSurfaceObject_t layers, int layer, int u, int v, Texel texel) {
     surf2DLayeredwrite(texel, layers, v * static_cast<int>(sizeof(Texel)), u, layer);
@@ -51,8 +57,7 @@ struct Stack : StackView {
             // Only even slices ever sit a round out.
             if (tap % 2 == 0 && taps.weight[tap] == 0) continue;
             const int slice = first_slice(group) + tap;
-            samples[tap] = Layered ? fetch_from_layer(texture, slice, taps.u[tap], taps.v[tap])
-                                   : fetch_3d(texture, Major, slice, taps.u[tap], taps.v[tap]);
+            samples[tap] = fetch_sample<Layered>(texture, Major, slice, taps.u[tap], taps.v[tap]);
         }
 #pragma unroll
         for (int tap = 0; tap < group_slices; ++tap) sums[0] += taps.weight[tap] * samples[tap];

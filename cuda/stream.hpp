@@ -7,6 +7,9 @@
 
 namespace raydepth::cuda {
 
+/// A display's watchdog kills launches that last seconds, so more rays than any screen has pixels are cast in bands.
+inline constexpr int max_launch_rays = 1 << 24;
+
 using Stream = Handle<cudaStream_t, cudaStreamDestroy>;
 
 inline Stream open_stream(int device) {

@@ -1,2 +1,3 @@
-add_library(raydepth_engine STATIC block_sweep.cpp engine.cpp machine.cpp)
+add_library(raydepth_engine STATIC
+  block_sweep.cpp change.cpp coverage.cpp engine.cpp machine.cpp measure.cpp probe.cpp provenance.cpp records.cpp study.cpp)
 target_link_libraries(raydepth_engine PUBLIC raydepth_io PRIVATE raydepth_cpu raydepth_cuda)

@@ -1,7 +1,11 @@
 #pragma once
 
 #include "core/calibration.hpp"
+#include "core/contract.hpp"
+#include "core/overrides.hpp"
 #include "core/progress.hpp"
+#include "core/reference.hpp"
+#include "core/scan_edge.hpp"
 #include "core/shot.hpp"
 #include "core/value_range.hpp"
 #include "engine/machine.hpp"
@@ -22,19 +26,20 @@ public:
     std::optional<Rescale> proposal;
 };
 
+struct VoxelValues {
+    double hu;
+    double density;
+};
+
 /// A CT with its calibration, ready on a back end. The volume is uploaded once, here.
 class Engine {
 public:
     /// With BackendKind::automatic, whatever keeps the GPU from doing the job hands it to the CPU.
-    Engine(const std::shared_ptr<const Volume>& volume, Calibration calibration, const Machine& machine);
+    Engine(const std::shared_ptr<const Volume>& volume, Calibration calibration, const Machine& machine,
+           std::span<const Override> overrides = {});
 
-    /// Reads the input while the GPU starts up.
-    static Engine open(const io::Input& input, Calibration calibration, const Machine& machine, Progress& progress);
-
-    /// The same CT with another calibration or layout. What neither changes is not done again.
-    Engine rebuilt(Calibration calibration, const Machine& machine) const;
-    /// The same CT on the CPU, for when the GPU has failed.
-    Engine moved_to_cpu(std::string why) const;
+    /// The same CT with another calibration, layout or overrides. What they do not change is not done again.
+    Engine rebuilt(Calibration calibration, const Machine& machine, std::span<const Override> overrides = {}) const;
 
     /// Fills `depth_mm` with each shot in turn, row by row from the top, and returns the milliseconds spent casting.
     double render(std::span<const Shot> shots, const Launch& launch, std::span<float> depth_mm,
@@ -44,6 +49,18 @@ public:
         return render({&shot, 1}, launch, depth_mm, stop);
     }
     std::vector<float> render(const Shot& shot) const;
+
+    /// Fills `depth_mm`, x fastest, with the depth from the shot's source to each voxel centre of `points`, and returns
+    /// the milliseconds spent. The volume's own grid is swept where that is possible. With no `depth_mm`, it only
+    /// times.
+    double depth_to(const Shot& shot, const Grid& points, VoxelBlock block, std::span<float> depth_mm,
+                    Progress& progress, const std::stop_token& stop = {}) const;
+    /// Whether that takes the sweep, which has its own blocks.
+    bool sweeps(const Shot& shot, const Grid& points) const;
+    /// The same for a list of points in the volume's index space.
+    std::vector<float> depth_to(const Shot& shot, std::span<const Float3> points) const;
+    /// For each shot, the depths of the voxels of a mask that is not empty.
+    std::vector<DepthStats> summarise(std::span<const Shot> shots, const Mask& mask) const;
 
     /// Registers a pixel buffer of the current OpenGL context, or throws GpuError. The result must not outlive this.
     std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) const { return backend_->share(gl_buffer); }
@@ -61,7 +78,17 @@ public:
     /// The exact depth of one pixel.
     double probe_mm(const Shot& shot, glm::ivec2 pixel) const;
 
+    /// The exact depth along any segment of patient space.
+    double probe_mm(const Segment& segment_mm, Interpolation interpolation) const;
+    /// The voxel's own value in the CT, and its density after any override. Outside the volume there is none.
+    std::optional<VoxelValues> voxel_at(const glm::dvec3& point_mm) const;
+    double density_at(const glm::ivec3& voxel) const { return medium_calibration().density(medium().value_at(voxel)); }
+
     const Volume& volume() const { return *volume_; }
+    const ScanEdge& scan_edge() const { return scan_edge_; }
+    /// Either the volume with its calibration, or the densities that overrides made of them.
+    const Volume& medium() const { return overridden_ ? *overridden_ : *volume_; }
+    const Calibration& medium_calibration() const;
     const Calibration& calibration() const { return calibration_; }
     const ValueRange& values() const { return values_; }
     const Backend& backend() const { return *backend_; }
@@ -69,20 +96,22 @@ public:
     /// Why the CPU is at work although the GPU was allowed; otherwise empty.
     const std::string& why_cpu() const { return why_cpu_; }
     /// Such as "cuda, layered, block 8x16".
-    std::string describe(Block block) const;
+    std::string describe(const std::string& block) const;
     /// What a user should know about the volume and its calibration.
     const std::vector<std::string>& notes() const { return notes_; }
 
 private:
     Engine(std::shared_ptr<const Volume> volume, const ValueRange& values, Calibration calibration,
-           const Machine& machine, const Backend* earlier);
+           const Machine& machine, std::span<const Override> overrides, const Backend* earlier);
 
     RayField checked_rays(const Shot& shot, Block block) const;
 
     std::shared_ptr<const Volume> volume_;
+    std::optional<Volume> overridden_;
     Calibration calibration_;
     ValueRange values_;
     std::vector<std::string> notes_;
+    ScanEdge scan_edge_;
     std::unique_ptr<Backend> backend_;
     BackendKind kind_ = BackendKind::cpu;
     std::string why_cpu_;

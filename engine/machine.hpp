@@ -18,6 +18,9 @@ struct Machine {
     BackendKind backend = BackendKind::automatic;
     Layout layout = Layout::automatic;
     int cuda_device = 0;
+    std::string gpu_failure; ///< If set, the GPU has failed for this reason, and the CPU takes over.
+
+    bool operator==(const Machine&) const = default;
 };
 
 /// What there is to cast rays on.

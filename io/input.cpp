@@ -81,6 +81,10 @@ std::string Input::as_options() const {
 SeriesChoiceNeeded::SeriesChoiceNeeded(std::string_view problem, std::vector<SeriesSummary> choices)
     : ChoiceNeeded("{}; choose one:{}", problem, listed(choices)), series(std::move(choices)) {}
 
+bool is_volume_file(const std::string& name) {
+    return reader_for(name) != nullptr;
+}
+
 Volume read_volume(const Input& input, Progress& progress) {
     try {
         return read_location(input, progress);

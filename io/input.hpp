@@ -34,6 +34,8 @@ struct Input {
 
     /// The command-line options, other than the location, that give this input.
     std::string as_options() const;
+
+    bool operator==(const Input&) const = default;
 };
 
 struct SeriesSummary {
@@ -66,6 +68,9 @@ class RawFormatNeeded : public ChoiceNeeded {
 public:
     using ChoiceNeeded::ChoiceNeeded;
 };
+
+/// Whether the name ends as that of a NIfTI, NRRD or MetaImage file.
+bool is_volume_file(const std::string& name);
 
 /// Throws Error, naming the file and the cause, rather than return a volume that may be wrong.
 Volume read_volume(const Input& input, Progress& progress);

@@ -53,6 +53,12 @@ void OutputFile::commit() {
     if (std::fclose(stream_.release()) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
 }
 
+void write_text(const fs::path& path, std::string_view text) {
+    OutputFile file(path);
+    file.write(text);
+    file.commit();
+}
+
 std::vector<fs::path> write_under_new_name(const std::vector<std::string>& extensions,
                                            const std::function<void(const fs::path&)>& write) {
     std::vector<fs::path> claimed;

@@ -42,6 +42,8 @@ private:
     Owned<std::FILE, std::fclose> stream_;
 };
 
+void write_text(const std::filesystem::path& path, std::string_view text);
+
 /// Finds the first of `raydepth-0001`, `raydepth-0002`, ... that is free in the working folder with each of
 /// `extensions`, claims those files so that no other program can take them, and calls `write` for each.
 std::vector<std::filesystem::path> write_under_new_name(const std::vector<std::string>& extensions,

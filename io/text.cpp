@@ -34,6 +34,11 @@ bool has_extension(const std::filesystem::path& path, std::string_view lower_cas
     return lower_case(path.filename().string()).ends_with(lower_case_ending);
 }
 
+std::string leaf_name(const std::filesystem::path& path) {
+    const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
+    return printable((whole.has_filename() ? whole : whole.parent_path()).filename().string());
+}
+
 std::optional<double> parse_number(std::string_view text) {
     text = trimmed(text);
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -73,6 +78,12 @@ std::string printable(std::string_view text) {
     std::string safe(text);
     std::ranges::replace_if(safe, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
     return safe;
+}
+
+std::string csv_cell(std::string_view text) {
+    std::string cell = trimmed(text).find_first_of("=+-@") == 0 ? "'" : "";
+    for (const char letter : printable(text)) cell.append(letter == '"' ? 2 : 1, letter);
+    return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
 std::string shell_quoted(std::string_view text) {

@@ -16,6 +16,9 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 /// Whether the file's name ends so, in any case.
 bool has_extension(const std::filesystem::path& path, std::string_view lower_case_ending);
 
+/// The last part of a path, fit to be shown.
+std::string leaf_name(const std::filesystem::path& path);
+
 /// The finite number that all of `text` spells, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
@@ -29,6 +32,9 @@ std::vector<int> parse_sizes(std::string_view text, std::size_t count, std::stri
 
 /// `text` with control characters replaced, so that it can neither steer a terminal nor break a header's lines.
 std::string printable(std::string_view text);
+
+/// `text` as one cell of a CSV file, which no spreadsheet takes for a formula.
+std::string csv_cell(std::string_view text);
 
 /// `text` as one word of a shell command.
 std::string shell_quoted(std::string_view text);

@@ -1,9 +1,11 @@
 #include "renderer/presenter.hpp"
 
 #include "core/error.hpp"
+#include "embedded/depths_glsl.hpp"
 #include "embedded/present_frag.hpp"
 #include "embedded/present_vert.hpp"
 #include "embedded/shading_glsl.hpp"
+#include "embedded/slice_frag.hpp"
 
 #include <algorithm>
 #include <array>
@@ -20,11 +22,11 @@ void attach(const GlObject& program, GLenum stage, std::string_view body) {
     glAttachShader(program.get(), shader.get());
 }
 
-GlObject link_program(std::string_view defines) {
+GlObject link_program(std::string_view defines, std::string_view fragment) {
     GlObject program(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); });
     attach(program, GL_VERTEX_SHADER, embedded::present_vert());
     attach(program, GL_FRAGMENT_SHADER,
-           fmt::format("{}{}{}", defines, embedded::shading_glsl(), embedded::present_frag()));
+           fmt::format("{}{}{}{}", defines, embedded::shading_glsl(), embedded::depths_glsl(), fragment));
     glLinkProgram(program.get());
     GLint linked = GL_FALSE;
     glGetProgramiv(program.get(), GL_LINK_STATUS, &linked);
@@ -36,35 +38,57 @@ GlObject link_program(std::string_view defines) {
     return program;
 }
 
-} // namespace
-
-Presenter::Presenter() : plain_(link_program("")), contoured_(link_program("#define CONTOURS\n")) {}
-
-void Presenter::draw(const DepthImage& image, glm::vec2 image_scale, const Viewport& viewport, const Display& display) {
-    glActiveTexture(GL_TEXTURE1);
-    glBindTexture(GL_TEXTURE_2D, colours_.get());
-    if (std::exchange(loaded_map_, display.colour_map) != display.colour_map) {
-        const ColourTable& table = colour_table(display.colour_map);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16, static_cast<GLsizei>(table.size()), 1, 0, GL_RGB, GL_FLOAT,
-                     table.data());
-    }
-    glActiveTexture(GL_TEXTURE0);
+void bind(const DepthImage& image, GLenum unit, bool fits_pixels) {
+    glActiveTexture(unit);
     glBindTexture(GL_TEXTURE_2D, image.texture());
     // Blending floats is slow, and changes nothing where texels and pixels coincide.
-    const GLint filter = image.size() == viewport.size && image_scale == glm::vec2(1) ? GL_NEAREST : GL_LINEAR;
     for (const GLenum scaling : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-        glTexParameteri(GL_TEXTURE_2D, scaling, filter);
+        glTexParameteri(GL_TEXTURE_2D, scaling, fits_pixels ? GL_NEAREST : GL_LINEAR);
+}
 
-    const GLuint program = (display.contour_mm > 0 ? contoured_ : plain_).get();
-    const auto uniform = [&](const char* name) { return glGetUniformLocation(program, name); };
-    const auto set_pair = [&](const char* name, glm::vec2 value) { glUniform2f(uniform(name), value.x, value.y); };
-    glUseProgram(program);
+void set_pair(const GlObject& program, const char* name, glm::vec2 value) {
+    glUniform2f(glGetUniformLocation(program.get(), name), value.x, value.y);
+}
+
+} // namespace
+
+Presenter::Presenter()
+    : plain_(link_program("", embedded::present_frag())),
+      contoured_(link_program("#define CONTOURS\n", embedded::present_frag())),
+      slice_(link_program("", embedded::slice_frag())) {}
+
+void Presenter::draw(const DepthImage& image, glm::vec2 image_scale, const Viewport& viewport, const Display& display) {
+    run(display.contour_mm > 0 ? contoured_ : plain_, image, image_scale, viewport, display);
+}
+
+void Presenter::draw_slice(const DepthImage& hu, const DepthImage& depths, const Viewport& viewport, Display display,
+                           const Wash& wash) {
+    bind(hu, GL_TEXTURE2, hu.size() == viewport.size);
+    glUseProgram(slice_.get());
+    glUniform1i(glGetUniformLocation(slice_.get(), "anatomy"), 2);
+    glUniform1f(glGetUniformLocation(slice_.get(), "opacity"), wash.opacity);
+    set_pair(slice_, "window_hu", wash.window_hu);
+    display.contour_mm = wash.has_lines ? display.line_interval_mm() : 0;
+    run(slice_, depths, glm::vec2(1), viewport, display);
+}
+
+void Presenter::run(const GlObject& program, const DepthImage& image, glm::vec2 image_scale, const Viewport& viewport,
+                    const Display& display) {
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D, colours_.get());
+    if (const ColourTable& table = display.colours(); std::exchange(loaded_colours_, &table) != &table)
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16, static_cast<GLsizei>(table.size()), 1, 0, GL_RGB, GL_FLOAT,
+                     table.data());
+    bind(image, GL_TEXTURE0, image.size() == viewport.size && image_scale == glm::vec2(1));
+
+    const auto uniform = [&](const char* name) { return glGetUniformLocation(program.get(), name); };
+    glUseProgram(program.get());
     glUniform1i(uniform("depths"), 0);
     glUniform1i(uniform("colours"), 1);
     glUniform1f(uniform("contour_mm"), display.contour_mm);
-    set_pair("window_mm", display.window());
-    set_pair("image_scale", image_scale);
-    set_pair("pixel_step", image_scale / glm::vec2(viewport.size));
+    set_pair(program, "window_mm", display.window());
+    set_pair(program, "image_scale", image_scale);
+    set_pair(program, "pixel_step", image_scale / glm::vec2(viewport.size));
 
     glViewport(viewport.corner.x, viewport.corner.y, viewport.size.x, viewport.size.y);
     glBindVertexArray(no_vertices_.get());

@@ -1,26 +1,12 @@
-// Colours a depth map. shading.glsl is put in front of this file.
+// Colours a depth map. shading.glsl and depths.glsl are put in front of this file.
 
-uniform sampler2D depths;
-uniform sampler2D colours;
-uniform vec2 window_mm;
-uniform float contour_mm;
-uniform vec2 pixel_step; // One screen pixel, in the units of image_at.
-
-in vec2 image_at;
 out vec4 screen_colour;
-
-float depth_at(float right, float down) {
-    return textureLod(depths, image_at + vec2(right, down) * pixel_step, 0.0).r;
-}
 
 void main() {
     float depth_mm = depth_at(0.0, 0.0);
-    float stops = float(textureSize(colours, 0).x);
-    float along = (0.5 + window_share(depth_mm, window_mm) * (stops - 1.0)) / stops;
-    vec3 colour = textureLod(colours, vec2(along, 0.5), 0.0).rgb;
+    vec3 colour = colour_of(depth_mm);
 #ifdef CONTOURS
-    vec2 gradient = 0.5 * vec2(depth_at(1.0, 0.0) - depth_at(-1.0, 0.0), depth_at(0.0, 1.0) - depth_at(0.0, -1.0));
-    colour = with_contour(colour, depth_mm, gradient, contour_mm);
+    colour = with_contour(colour, depth_mm, depth_gradient(), contour_mm);
 #endif
-    screen_colour = vec4(colour, 1.0);
+    screen_colour = vec4(isnan(depth_mm) ? no_depth_colour : colour, 1.0);
 }

@@ -1,13 +1,16 @@
 // How a depth becomes a colour. The viewer's shader and the PNG writer both compile this file, so it keeps to what
 // GLSL and C++ with glm have in common.
 
+const vec3 no_depth_colour = vec3(0.25f, 0.25f, 0.27f);
+
 float window_share(float depth_mm, vec2 window_mm) {
     return clamp((depth_mm - window_mm.x) / (window_mm.y - window_mm.x), 0.0f, 1.0f);
 }
 
 // Draws a line wherever depth is a multiple of the interval. `gradient` is in mm a pixel.
 vec3 with_contour(vec3 colour, float depth_mm, vec2 gradient, float interval_mm) {
-    if (interval_mm <= 0.0f) return colour;
+    if (interval_mm <= 0.0f || isnan(depth_mm + gradient.x + gradient.y)) return colour;
+    depth_mm = abs(depth_mm);
     float level_mm = max(floor(depth_mm / interval_mm + 0.5f), 1.0f) * interval_mm;
     // The margin keeps a flat region that lies on a level from filling with ink.
     float pixels_away = (abs(depth_mm - level_mm) + 0.01f) / max(length(gradient), 0.0001f);

@@ -1,8 +1,7 @@
 // The real executable, with no display.
 
-#include "io/text.hpp"
+#include "tests/support/cli_fixture.hpp"
 #include "tests/support/needs.hpp"
-#include "tests/support/process.hpp"
 #include "tests/support/saved.hpp"
 #include "tests/support/volumes.hpp"
 
@@ -15,21 +14,10 @@ using nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Words words(std::string_view line) {
-    const std::vector<std::string_view> parts = io::split(line, " ");
-    return {parts.begin(), parts.end()};
-}
-
-class Cli : public testing::Test {
+class Cli : public CommandTest {
 protected:
-    Finished succeed(const std::string& line) {
-        Finished finished = run_raydepth(words(line), folder);
-        EXPECT_EQ(finished.status, 0) << line << "\n" << finished.err;
-        return finished;
-    }
     Finished render(const std::string& options) { return succeed("render phantom:96x96x64 " + options); }
 
-    Scratch folder;
     Engine engine{std::make_shared<const Volume>(phantom("96x96x64")), Calibration::standard(), {BackendKind::cpu}};
 };
 

@@ -1,11 +1,12 @@
 // Seeded mutations of sound files. Each must be refused with an Error, or give a volume that can be rendered. The
 // sanitizer build turns whatever else goes wrong into a failure. RAYDEPTH_FUZZ_ROUNDS makes it run longer.
 
+#include "engine/records.hpp"
 #include "io/calibration_file.hpp"
-#include "tests/support/dicom_writer.hpp"
 #include "tests/support/format_samples.hpp"
 #include "tests/support/needs.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/rt_writer.hpp"
 
 #include <random>
 
@@ -72,6 +73,22 @@ TEST(Fuzz, Dicom) {
         const std::filesystem::path last = series.save(folder.path(), syntax).back();
         fuzz_file(last, read_file(last));
     }
+}
+
+TEST(Fuzz, PlansAndStructureSets) {
+    const Scratch folder;
+    save_planned_block(folder.path(), true);
+    const Volume ct = water_block();
+    Progress progress;
+    const std::filesystem::path plan = folder / "plan.dcm", set = folder / "structures.dcm";
+    fuzz(read_file(plan), read_file(plan).size(), [&](const std::string& bytes) {
+        write_file(plan, bytes);
+        ShotRequest{}.resolve(ct, Records::read({}, ct, plan, "").beam("3", false));
+    });
+    fuzz(read_file(set), read_file(set).size(), [&](const std::string& bytes) {
+        write_file(set, bytes);
+        Records::read({}, ct, "", set).structure("Target", ct.grid, progress);
+    });
 }
 
 TEST(Fuzz, CalibrationFiles) {

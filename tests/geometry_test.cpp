@@ -61,23 +61,23 @@ TEST(ShotRequest, DefaultPixelFitsTheVolumeInEveryView) {
 }
 
 TEST(Block, GridRoundsUpAndTheGuardIdlesTheRest) {
-    EXPECT_EQ(grid_covering({524, 340}, {16, 16}), glm::ivec2(33, 22));
-    EXPECT_DOUBLE_EQ(idle_share({524, 340}, {16, 16}), 1 - 524.0 * 340 / (528 * 352));
-    EXPECT_EQ(idle_share({512, 512}, {32, 8}), 0);
+    EXPECT_EQ(grid_covering(Block{524, 340}, {16, 16}), glm::ivec2(33, 22));
+    EXPECT_DOUBLE_EQ(idle_share(Block{524, 340}, {16, 16}), 1 - (524.0 / 528) * (340.0 / 352));
+    EXPECT_EQ(idle_share(Block{512, 512}, {32, 8}), 0);
 }
 
 TEST(Block, AnIllegalShapeIsExplainedByTheLimitItBreaks) {
     using testing::HasSubstr, testing::Optional;
-    const BlockLimits limits{.threads = 512, .shape = {256, 64}, .grid = {1000, 100}};
+    const BlockLimits limits{.threads = 512, .shape = {256, 64, 64}, .grid = {1000, 100, 100}};
     EXPECT_EQ(why_illegal({32, 16}, {800, 800}, limits), std::nullopt);
     EXPECT_THAT(why_illegal({32, 32}, {800, 800}, limits),
                 Optional(HasSubstr("1024 threads, and a block holds at most 512")));
-    EXPECT_THAT(why_illegal({1, 128}, {800, 800}, limits), Optional(HasSubstr("64 high")));
+    EXPECT_THAT(why_illegal({1, 128}, {800, 800}, limits), Optional(HasSubstr("at most 256x64")));
     EXPECT_THAT(why_illegal({8, 4}, {800, 800}, limits), Optional(HasSubstr("grid of 100x200")));
 }
 
 TEST(Annotations, ScaleBarIsAsLongAsItSays) {
-    const Annotations marks = annotate({.size = {800, 600}, .pixel_mm = 0.4}, {}, "none", 1);
+    const Annotations marks = annotate({.size = {800, 600}, .pixel_mm = 0.4}, {}, {"none"}, 1);
     EXPECT_THAT(marks.labels, testing::Contains(testing::Field(&Annotations::Label::text, "50 mm at isocenter")));
     EXPECT_EQ(marks.boxes.back().high.x - marks.boxes.back().low.x, 125);
 }

@@ -2,10 +2,9 @@
 
 #include "io/calibration_file.hpp"
 #include "tests/support/dicom_writer.hpp"
-#include "tests/support/driven_window.hpp"
 #include "tests/support/format_samples.hpp"
-#include "tests/support/needs.hpp"
 #include "tests/support/volumes.hpp"
+#include "tests/support/window_fixture.hpp"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -31,19 +30,10 @@ Engine reference_for(const std::string& input, const char* calibration = "electr
         std::make_shared<const Volume>(open(io::Input{input})), io::read_calibration(calibration), {BackendKind::cpu}};
 }
 
-class Window : public testing::Test {
+class Window : public WindowTest {
 protected:
-    void SetUp() override {
-        RAYDEPTH_NEED("window", Screen::can_start(), "Xvfb and xdotool");
-        screen_ = std::make_unique<Screen>();
-    }
-
-    const Screen& screen() const { return *screen_; }
-
     DrivenWindow& start(const std::string& input, const Words& options = {}) {
-        window_ = std::make_unique<DrivenWindow>(screen(), joined({input, "--size", "1280x720"}, options));
-        window_->wait_for(std::filesystem::path(input).filename().string() + " - ");
-        return *window_;
+        return open_window(input, joined({"--maximise", "beam"}, options));
     }
 
     /// The main job: drag, change the block, take a screenshot, and check what it holds.
@@ -73,10 +63,6 @@ protected:
         }
         EXPECT_EQ(window.quit().status, 0);
     }
-
-private:
-    std::unique_ptr<Screen> screen_;
-    std::unique_ptr<DrivenWindow> window_;
 };
 
 TEST_F(Window, OrbitTuneAndSaveOnTheCpu) {
@@ -249,14 +235,9 @@ TEST_F(Window, ScreenshotOptionShowsTheSamePictureAsRender) {
     const Scratch folder;
     const Words options{small_chest, "--gantry", "40",         "--pixel", "0.7",
                         "--window",  "0,300",    "--contours", "50",      "--no-annotations"};
-    const Finished viewer =
-        run(screen().running(
-                joined({program_folder() / "raydepth", "--size", "1280x720", "--screenshot", "window.png"}, options)),
-            folder.path());
-    ASSERT_EQ(viewer.status, 0) << viewer.err;
     ASSERT_EQ(run_raydepth(joined({"render", "--size", "694x691", "-o", "map.png"}, options), folder).status, 0);
 
-    io::Picture window = read_png(folder / "window.png"), map = read_png(folder / "map.png");
+    io::Picture window = whole_window(joined(options, {"--maximise", "beam"})), map = read_png(folder / "map.png");
     ASSERT_EQ(window.size, glm::ivec2(1280, 720));
     int different = 0;
     for (int y = 0; y < picture_size.y; ++y) {

@@ -4,7 +4,6 @@
 #include "bench/export.hpp"
 #include "bench/suite.hpp"
 #include "engine/block_sweep.hpp"
-#include "io/calibration_file.hpp"
 
 #include <fmt/ranges.h>
 
@@ -15,33 +14,42 @@ struct Arguments {
     Settings settings;
     bool brief = false;
     bool blocks = false;
+    bool volumes = false;
     std::string export_folder;
     bool json = false;
 };
 
-/// The mean, 99% and 99.9%. Empty if no ray is deep enough to count.
-std::vector<double> error_figures_mm(const bench::Errors& errors) {
-    if (errors.count() == 0) return {};
-    return {errors.mean_mm(), errors.quantile_mm(0.99), errors.quantile_mm(0.999)};
+std::string time_text(double ms) {
+    return fmt::format("{:.{}f}", ms, ms < 10 ? 3 : 1);
 }
 
-std::string pair_text(glm::ivec2 pair) {
-    return fmt::format("{}x{}", pair.x, pair.y);
+Json errors_json(const std::vector<double>& mm) {
+    return mm.empty() ? Json() : Json{{"mean", mm[0]}, {"p99", mm[1]}, {"p99.9", mm[2]}};
 }
 
-void print_table(const Engine& engine, const bench::Report& report) {
+void print_views(const Engine& engine, const bench::Report& report) {
     const glm::ivec3 voxels = engine.volume().grid.size;
     fmt::print("24 views around {}x{}x{} voxels, on {}{}\n\n", voxels.x, voxels.y, voxels.z,
                engine.backend().device_name(), engine.backend().has_layers() ? ", with layered textures" : "");
     constexpr std::string_view line = "{:<19}{:<8}{:>10}{:>7}  {:>9}{:>9}{:>9}{:>10}  {}\n";
     fmt::print("{:<46}{:>27}{:>10}  {:>24}\n", "", "ms a view", "samples", "error in mm");
     fmt::print(line, "method", "", "image", "block", "median", "10%", "90%", "a ns", "    mean     99%   99.9%");
-    const auto time = [](double ms) { return fmt::format("{:.{}f}", ms, ms < 10 ? 3 : 1); };
     for (const bench::Result& result : report.results) {
-        fmt::print(line, result.method, name_of(result.interpolation), pair_text(result.size), pair_text(result.block),
-                   time(result.ms.median), time(result.ms.low), time(result.ms.high),
+        fmt::print(line, result.method, name_of(result.interpolation), size_text(result.size), size_text(result.block),
+                   time_text(result.ms.median), time_text(result.ms.low), time_text(result.ms.high),
                    fmt::format("{:.1f}", result.samples_per_s / 1e9),
-                   fmt::format("{:8.4f}", fmt::join(error_figures_mm(result.errors), "")));
+                   fmt::format("{:8.4f}", fmt::join(result.errors.figures_mm(), "")));
+    }
+}
+
+void print_table(const Engine& engine, const bench::Report& report) {
+    if (!report.results.empty()) print_views(engine, report);
+    for (const bench::VolumeResult& result : report.volumes) {
+        fmt::print(
+            "\nA depth volume by {}, {}, over {} gantry angles: median {} ms, and at most {} ms, from {:g} degrees.\n"
+            "The worst errors of any one are {:.4f} mm.\n",
+            result.method, name_of(result.interpolation), result.angles, time_text(result.ms.median),
+            time_text(result.slowest_ms), result.slowest_gantry_deg, fmt::join(result.worst_errors_mm, " / "));
     }
     if (report.calibration_ms)
         fmt::print("\nA change of calibration takes {:.1f} ms.\n", report.calibration_ms->median);
@@ -61,15 +69,22 @@ Json hardware_json(const Engine& engine) {
 Json report_json(const Engine& engine, const bench::Report& report) {
     Json json = hardware_json(engine);
     for (const bench::Result& result : report.results) {
-        const std::vector<double> error = error_figures_mm(result.errors);
-        json["results"].push_back(
-            {{"method", result.method},
-             {"interpolation", name_of(result.interpolation)},
-             {"size", to_json(result.size)},
-             {"block", to_json(result.block)},
-             {"ms", to_json(result.ms)},
-             {"samples_per_s", result.samples_per_s},
-             {"error_mm", error.empty() ? Json() : Json{{"mean", error[0]}, {"p99", error[1]}, {"p99.9", error[2]}}}});
+        json["results"].push_back({{"method", result.method},
+                                   {"interpolation", name_of(result.interpolation)},
+                                   {"size", to_json(result.size)},
+                                   {"block", to_json(result.block)},
+                                   {"ms", to_json(result.ms)},
+                                   {"samples_per_s", result.samples_per_s},
+                                   {"error_mm", errors_json(result.errors.figures_mm())}});
+    }
+    for (const bench::VolumeResult& result : report.volumes) {
+        json["volumes"].push_back({{"method", result.method},
+                                   {"interpolation", name_of(result.interpolation)},
+                                   {"angles", result.angles},
+                                   {"ms", to_json(result.ms)},
+                                   {"slowest_ms", result.slowest_ms},
+                                   {"slowest_gantry", result.slowest_gantry_deg},
+                                   {"worst_error_mm", errors_json(result.worst_errors_mm)}});
     }
     if (report.calibration_ms) json["calibration_ms"] = to_json(*report.calibration_ms);
     if (report.ceilings)
@@ -101,16 +116,16 @@ void report_blocks(const Engine& engine, std::span<const Shot> shots, bool as_js
     }
     fmt::print("{}", as_csv(times));
     tell(fmt::format("on {} the fastest is {}, at {:.3f} ms; --block auto is {}, at {:.3f} ms",
-                     engine.backend().device_name(), pair_text(best.block), best.ms.median, pair_text(automatic.block),
+                     engine.backend().device_name(), size_text(best.block), best.ms.median, size_text(automatic.block),
                      automatic.ms.median));
 }
 
 void run_bench(const Arguments& arguments) {
     const Settings& settings = arguments.settings;
     settings.request.validate();
-    const Engine engine = with_progress([&](Progress& progress) {
-        return Engine::open(settings.input, io::read_calibration(settings.calibration), settings.machine, progress);
-    });
+    const Study study =
+        with_progress([&](Progress& progress) { return Study::open(settings.study, settings.machine, progress); });
+    const Engine& engine = study.engine();
     tell_about(engine);
     const std::vector<Shot> shots = bench::orbit_workload(engine.volume(), settings.request);
     if (!arguments.export_folder.empty()) bench::export_workload(engine, shots, arguments.export_folder);
@@ -119,8 +134,8 @@ void run_bench(const Arguments& arguments) {
         return;
     }
     const bench::Report report = with_progress([&](Progress& progress) {
-        return bench::run_suite(engine, {settings.request, settings.machine, settings.block, arguments.brief},
-                                progress);
+        return bench::run_suite(
+            engine, {settings.request, settings.machine, settings.block, arguments.brief, arguments.volumes}, progress);
     });
     arguments.json ? print_json(report_json(engine, report)) : print_table(engine, report);
 }
@@ -129,13 +144,16 @@ void run_bench(const Arguments& arguments) {
 
 void add_bench(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command =
-        *app.add_subcommand("bench", "Time 24 views around a CT, and measure their error")->group("Commands");
+    CLI::App& command = *app.add_subcommand("bench", "Time views and depth volumes of a CT, and measure their error")
+                             ->group("Commands");
     CLI::Option* brief =
         command.add_flag("--brief", arguments->brief, "Only the size and interpolation asked for, and no baselines");
     CLI::Option* blocks =
         command.add_flag("--blocks", arguments->blocks, "Time every block shape instead, and print CSV")
             ->excludes(brief);
+    CLI::Option* volumes =
+        command.add_flag("--volumes", arguments->volumes, "Time depth volumes alone, every 5 degrees of gantry")
+            ->excludes(brief, blocks);
     CLI::Option* folder = command
                               .add_option("--export", arguments->export_folder,
                                           "Also save the densities and views there, for other renderers")
@@ -145,6 +163,7 @@ void add_bench(CLI::App& app) {
     add_orbit_options(command, arguments->settings);
     add_json_flag(command, arguments->json);
     blocks->excludes("--block");
+    volumes->excludes("--block", "--size", "--pixel", "--stop");
     folder->excludes("--parallel", "--stop");
     command.footer("Examples:\n"
                    "  raydepth bench\n"

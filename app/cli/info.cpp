@@ -1,17 +1,50 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/report.hpp"
+#include "app/cli/study_options.hpp"
 #include "core/annotations.hpp"
 #include "core/value_range.hpp"
 #include "io/calibration_file.hpp"
 #include "io/text.hpp"
 
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 
 namespace raydepth::app {
 namespace {
 
-void print_text(const Volume& volume, const ValueRange& values, const Calibration& calibration,
+using io::to_json;
+
+double cubic_cm(const Structure& structure, const Grid& grid) {
+    return static_cast<double>(structure.mask->voxel_count()) * std::abs(glm::determinant(grid.steps_mm)) / 1000;
+}
+
+Json to_json(const Beam& beam) {
+    Json json{
+        {"id", beam.id}, {"name", beam.name}, {"plan", beam.plan}, {"is_ion", beam.is_ion}, {"treats", beam.treats}};
+    if (!beam.problem.empty()) json["problem"] = beam.problem;
+    if (beam.sad_mm) json["sad_mm"] = *beam.sad_mm;
+    if (beam.position) json["position"] = name_of(*beam.position);
+    for (const auto& [angles, isocenter_mm] : beam.poses) {
+        json["poses"].push_back({{"gantry", angles.gantry_deg},
+                                 {"couch", angles.couch_deg},
+                                 {"collimator", angles.collimator_deg},
+                                 {"isocenter_mm", io::to_json(isocenter_mm)}});
+    }
+    json["notes"] = beam.notes;
+    return json;
+}
+
+Json to_json(const Structure& structure, const Grid& grid) {
+    if (!structure.problem.empty()) return {{"name", structure.id}, {"problem", structure.problem}};
+    return {{"name", structure.id},
+            {"kind", structure.kind},
+            {"voxels", structure.mask->voxel_count()},
+            {"volume_cm3", cubic_cm(structure, grid)},
+            {"centre_mm", io::to_json(grid.patient_from_index(structure.mask->centre()))}};
+}
+
+void print_text(const Volume& volume, const ValueRange& values, const Calibration& calibration, const Records& records,
                 const std::vector<std::string>& notes) {
     const Grid& grid = volume.grid;
     const auto line = [](const char* name, const std::string& value) {
@@ -34,23 +67,34 @@ void print_text(const Volume& volume, const ValueRange& values, const Calibratio
     line("Values", fmt::format("{:g} to {:g}{}", values.lowest, values.highest,
                                !volume.not_hu && !calibration.is_identity() ? " HU" : ""));
     line("Calibration", calibration.name());
+    for (const Beam& beam : records.beams) line("Beam", fmt::format("{}, {}", beam.id, beam.summary()));
+    for (const Structure& structure : records.structures) {
+        line("Structure", structure.problem.empty()
+                              ? fmt::format("{}: {:.4g} cm3", structure.id, cubic_cm(structure, grid))
+                              : fmt::format("{}: {}", structure.id, structure.problem));
+    }
     for (const std::string& note : notes) line("Note", note);
 }
 
-void show_info(const Settings& settings, bool json) {
-    const Calibration calibration = io::read_calibration(settings.calibration);
+void show_info(const StudyRequest& study, bool json) {
+    const Calibration calibration = io::read_calibration(study.calibration.value_or(built_in_calibrations.front()));
     const Volume volume = [&] {
         ProgressBar bar;
-        return io::read_volume(settings.input, bar.progress);
+        return io::read_volume(study.input, bar.progress);
     }();
     const ValueRange values = value_range(volume);
     std::vector<std::string> notes = survey(volume, values, calibration);
     if (volume.not_hu) notes.push_back("the values are not HU: " + volume.not_hu->reason);
+    const Records records = Records::read(study.input, volume, study.plan, study.structure_set);
+    notes.insert(notes.end(), records.notes.begin(), records.notes.end());
     if (!json) {
-        print_text(volume, values, calibration, notes);
+        print_text(volume, values, calibration, records, notes);
         return;
     }
     const Grid& grid = volume.grid;
+    Json beams = Json::array(), structures = Json::array();
+    for (const Beam& beam : records.beams) beams.push_back(to_json(beam));
+    for (const Structure& structure : records.structures) structures.push_back(to_json(structure, grid));
     print_json({{"format", volume.format},
                 {"size", to_json(grid.size)},
                 {"spacing_mm", to_json(grid.spacing_mm())},
@@ -65,6 +109,8 @@ void show_info(const Settings& settings, bool json) {
                 {"saturated_voxels", values.saturated},
                 {"voxels_below_table", count_below_table(volume, values, calibration)},
                 {"voxels_above_table", count_above_table(volume, values, calibration)},
+                {"beams", beams},
+                {"structures", structures},
                 {"notes", notes}});
 }
 
@@ -73,11 +119,14 @@ void show_info(const Settings& settings, bool json) {
 void add_info(CLI::App& app) {
     const auto settings = std::make_shared<Settings>();
     const auto json = std::make_shared<bool>();
-    CLI::App& command = *app.add_subcommand("info", "Describe a CT: its grid, position and values")->group("Commands");
+    CLI::App& command =
+        *app.add_subcommand("info", "Describe a CT: its grid and values, and the beams and structures beside it")
+             ->group("Commands");
     add_input_options(command, *settings)->required();
+    add_record_options(command, settings->study);
     add_json_flag(command, *json);
     command.footer("Examples:\n  raydepth info ct/\n  raydepth info study.zip --series 3 --json");
-    command.callback([settings, json] { show_info(*settings, *json); });
+    command.callback([settings, json] { show_info(settings->study, *json); });
 }
 
 } // namespace raydepth::app

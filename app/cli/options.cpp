@@ -1,54 +1,19 @@
 #include "app/cli/options.hpp"
 
-#include "io/text.hpp"
+#include "app/cli/option_group.hpp"
+#include "app/cli/study_options.hpp"
 
-#include <fmt/ranges.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <memory>
 
 namespace raydepth::app {
 namespace {
 
-/// The options under one heading of the help.
-class Group {
-public:
-    Group(CLI::App& command, std::string heading) : command_(&command), heading_(std::move(heading)) {}
-
-    CLI::Option* text(const std::string& name, const std::string& value, const std::string& help,
-                      const std::function<void(const std::string&)>& use) {
-        return command_->add_option_function<std::string>(name, use, help)->type_name(value)->group(heading_);
-    }
-
-    CLI::Option* number(const std::string& name, const std::string& value, const std::string& help, auto& target) {
-        return text(name, value, help, [name, &target](const std::string& given) {
-            target = io::parse_numbers(given, 1, "", name, "12.5")[0];
-        });
-    }
-
-    template <class Enum>
-    CLI::Option* choice(const std::string& name, const std::string& help, auto& target) {
-        const std::string names = fmt::format("{}", fmt::join(names_of<Enum>, "|"));
-        return text(name, names, help, [name, names, &target](const std::string& given) {
-            const auto& all = names_of<Enum>;
-            const auto found = std::ranges::find(all, io::lower_case(given), io::lower_case);
-            if (found == all.end()) throw UsageError("{} must be one of {}, not '{}'", name, names, given);
-            target = static_cast<Enum>(found - all.begin());
-        });
-    }
-
-    CLI::Option* flag(const std::string& name, const std::string& help, bool& target, bool value = true) {
-        return command_->add_flag_callback(name, [&target, value] { target = value; }, help)->group(heading_);
-    }
-
-private:
-    CLI::App* command_;
-    std::string heading_;
-};
+constexpr const char* image_size_help = "Image size in pixels (default 1024x1024)";
 
 std::vector<double> parse_angles(const std::string& text, const char* option) {
     constexpr const char* example = "90 or 0:360:10 (START:STOP:STEP)";
@@ -101,26 +66,28 @@ void add_rescale_options(Group group, io::Input& input) {
     part("--intercept", "See --slope", &Rescale::intercept);
 }
 
-void add_angle_options(Group group, ShotRequest& request) {
-    CLI::Option* view =
-        group.choice<Side>("--view", "The side that the source is on, head up (default ap)", request.side);
-    view->excludes(group.text("--gantry", "DEG", "IEC 61217 gantry angle; in render, START:STOP:STEP too",
-                              [&](const std::string& text) { request.gantry_deg = parse_angles(text, "--gantry"); }));
-    view->excludes(group.text("--couch", "DEG", "Couch angle, likewise",
-                              [&](const std::string& text) { request.couch_deg = parse_angles(text, "--couch"); }));
-    view->excludes(group.number("--collimator", "DEG", "Collimator angle", request.collimator_deg));
+void add_angle_options(Group group, ShotRequest& request, bool has_view) {
+    CLI::Option* gantry =
+        group.text("--gantry", "DEG", "IEC 61217 gantry angle; in render and angles, START:STOP:STEP too",
+                   [&](const std::string& text) { request.gantry_deg = parse_angles(text, "--gantry"); });
+    CLI::Option* couch = group.text("--couch", "DEG", "Couch angle, likewise", [&](const std::string& text) {
+        request.couch_deg = parse_angles(text, "--couch");
+    });
+    if (!has_view) return;
+    CLI::Option* collimator = group.number("--collimator", "DEG", "Collimator angle", request.collimator_deg);
+    group.choice<Side>("--view", "The side that the source is on, head up", request.side)
+        ->excludes(gantry, couch, collimator);
 }
 
 void add_beam_options(Group group, ShotRequest& request) {
-    group.text("--isocenter", "X,Y,Z", "In patient mm, LPS (default: the volume's centre)",
-               [&](const std::string& text) {
-                   const std::vector<double> point = io::parse_numbers(text, 3, ",", "--isocenter", "0,-12.5,40");
-                   request.isocenter_mm = {point[0], point[1], point[2]};
-               });
-    group.number("--sad", "MM", "Distance from source to isocenter (default 1000)", request.sad_mm);
-    group.choice<PatientPosition>("--position", "How the patient lies (default: the DICOM header's, else HFS)",
+    group.point("--isocenter", "In patient mm, LPS (default: the plan's, else the volume's centre)",
+                request.isocenter_mm);
+    group.number("--sad", "MM", "Distance from source to isocenter (default: the plan's, else 1000)", request.sad_mm);
+    group.choice<PatientPosition>("--position", "How the patient lies (default: the plan's, the CT's, else HFS)",
                                   request.position);
     group.flag("--parallel", "Parallel rays instead of a cone", request.parallel);
+    group.choice<Interpolation>("--interpolation", "Trilinear density, or voxels as boxes (default linear)",
+                                request.interpolation);
 }
 
 void add_image_options(Group group, ShotRequest& request, const std::string& size_help) {
@@ -134,8 +101,6 @@ void add_image_options(Group group, ShotRequest& request, const std::string& siz
     group.text("--mode", "depth", "What a pixel holds", [](const std::string& mode) {
         if (mode != "depth") throw UsageError("--mode must be depth, not '{}'", mode);
     });
-    group.choice<Interpolation>("--interpolation", "Trilinear density, or voxels as boxes (default linear)",
-                                request.interpolation);
 }
 
 void add_display_options(Group group, Display& display) {
@@ -159,15 +124,29 @@ void add_display_options(Group group, Display& display) {
                false);
 }
 
+/// `flat` says whether XxY is taken as the block of an image, and `deep` whether XxYxZ is taken.
+void add_block_option(Group group, Settings& settings, bool flat, bool deep) {
+    const std::string shapes = fmt::format("{}{}auto", flat ? "XxY|" : "", deep ? "XxYxZ|" : "");
+    group.text("--block", shapes, "Threads of a CUDA block, or rays of a CPU tile",
+               [&settings, flat, deep](const std::string& text) {
+                   if (text == "auto") return;
+                   const bool has_z = deep && io::split(text, "xX,").size() != 2;
+                   const std::vector<int> sides =
+                       io::parse_sizes(text, has_z ? 3 : 2, "--block", flat ? "16x16" : "8x8x4");
+                   const VoxelBlock block(sides[0], sides[1], has_z ? sides[2] : 1);
+                   const auto reason =
+                       has_z ? why_illegal(block, glm::ivec3(1), {}) : why_illegal(Block(block), glm::ivec2(1), {});
+                   if (reason) throw UsageError("--block: {}", *reason);
+                   if (flat && !has_z) {
+                       settings.block = block;
+                   } else {
+                       settings.voxel_block = block;
+                   }
+               });
+}
+
 void add_machine_options(Group group, Settings& settings) {
     group.choice<BackendKind>("--backend", "Where rays are cast (default: CUDA if it works)", settings.machine.backend);
-    group.text("--block", "XxY|auto", "Threads of a CUDA block, or rays of a CPU tile", [&](const std::string& text) {
-        if (text == "auto") return;
-        const std::vector<int> sides = io::parse_sizes(text, 2, "--block", "16x16");
-        const Block block(sides[0], sides[1]);
-        if (const auto reason = why_illegal(block, {1, 1}, {})) throw UsageError("--block: {}", *reason);
-        settings.block = block;
-    });
     group.choice<Layout>("--layout", "GPU textures: lean is 3D alone; layered adds faster copies",
                          settings.machine.layout);
     const auto limit = std::make_shared<std::optional<tbb::global_control>>();
@@ -182,32 +161,60 @@ void add_machine_options(Group group, Settings& settings) {
 
 CLI::Option* add_input_options(CLI::App& command, Settings& settings) {
     Group group(command, "Input");
+    io::Input& input = settings.study.input;
     group.text("--series", "N", "Series number or UID, where there are several",
-               [&](const std::string& text) { settings.input.series = text; });
-    group.flag("--fill-gaps", "Interpolate across missing slices", settings.input.fill_gaps);
-    group.text("--calibration", "NAME|FILE",
-               "HU to density: electron-density (default), stopping-power, none, or a file of two columns",
-               [&](const std::string& text) { settings.calibration = text; });
-    add_rescale_options(group, settings.input);
-    add_raw_options({command, "Raw input"}, settings.input);
+               [&](const std::string& text) { input.series = text; });
+    group.flag("--fill-gaps", "Interpolate across missing slices", input.fill_gaps);
+    group.word("--calibration", "NAME|FILE",
+               "HU to density: electron-density (default), stopping-power (default with an ion beam), none, or a file "
+               "of two columns",
+               settings.study.calibration);
+    add_rescale_options(group, input);
+    add_raw_options({command, "Raw input"}, input);
     return command
-        .add_option("INPUT", settings.input.location,
+        .add_option("INPUT", input.location,
                     "A DICOM folder, file or zip; NIfTI, NRRD, MetaImage or raw; phantom or phantom:XxYxZ")
         ->type_name("");
 }
 
-void add_picture_options(CLI::App& command, Settings& settings, const std::string& size_help) {
-    add_angle_options({command, "Beam"}, settings.request);
+CLI::App& add_saving_command(CLI::App& app, const std::string& name, const std::string& purpose,
+                             const std::string& formats, SavingArguments& arguments) {
+    CLI::App& command = *app.add_subcommand(name, purpose)->group("Commands");
+    command.add_option("-o,--output", arguments.output, formats)->type_name("OUT")->required();
+    add_input_options(command, arguments.settings)->required();
+    return command;
+}
+
+void add_picture_options(CLI::App& command, Settings& settings, bool for_viewer) {
+    add_angle_options({command, "Beam"}, settings.request, true);
     add_beam_options({command, "Beam"}, settings.request);
-    add_image_options({command, "Image"}, settings.request, size_help);
+    add_study_options(command, settings.study);
+    add_image_options({command, "Image"}, settings.request, for_viewer ? "Window size in pixels" : image_size_help);
+    Group(command, "Image")
+        .choice<DepthTo>("--to", "End rays on the near or far surface of --structure", settings.study.depth_to);
     add_display_options({command, "Picture"}, settings.display);
+    command.get_option("--colours")->excludes("--compare", "--shift");
     add_machine_options({command, "Machine"}, settings);
+    add_block_option({command, "Machine"}, settings, true, for_viewer);
+}
+
+void add_voxel_options(CLI::App& command, Settings& settings, bool for_one_direction) {
+    add_angle_options({command, "Beam"}, settings.request, for_one_direction);
+    add_beam_options({command, "Beam"}, settings.request);
+    add_study_options(command, settings.study);
+    add_machine_options({command, "Machine"}, settings);
+    if (for_one_direction) add_block_option({command, "Machine"}, settings, false, true);
 }
 
 void add_orbit_options(CLI::App& command, Settings& settings) {
     add_beam_options({command, "Beam"}, settings.request);
-    add_image_options({command, "Image"}, settings.request, "Image size in pixels (default 1024x1024)");
+    add_image_options({command, "Image"}, settings.request, image_size_help);
     add_machine_options({command, "Machine"}, settings);
+    add_block_option({command, "Machine"}, settings, true, false);
+}
+
+void add_statistic_option(CLI::App& command, Statistic& statistic) {
+    Group(command, "Picture").choice<Statistic>("--show", "What the heat map shows (default mean)", statistic);
 }
 
 void add_json_flag(CLI::App& command, bool& json) {

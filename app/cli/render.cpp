@@ -3,9 +3,11 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/report.hpp"
-#include "engine/engine.hpp"
-#include "io/calibration_file.hpp"
-#include "io/maps/maps.hpp"
+#include "app/cli/work.hpp"
+#include "engine/measure.hpp"
+#include "engine/provenance.hpp"
+
+#include <glm/common.hpp>
 
 #include <algorithm>
 
@@ -15,59 +17,58 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Outcome {
-    Engine engine;
     std::vector<Shot> shots;
     Buffer<float> depth_mm;
     Block block{0};
     double casting_ms = 0;
+    std::vector<TargetDepth> target_depths;
+    Change change;
     std::vector<fs::path> files;
 
-    std::span<float> map(std::size_t view) {
-        return depth_mm.span().subspan(view * shots[view].pixel_count(), shots[view].pixel_count());
+    std::span<float> maps(std::size_t first, std::size_t count = 1) {
+        return depth_mm.span().subspan(first * shots[first].pixel_count(), count * shots[first].pixel_count());
     }
 };
 
-void cast_all(const Settings& settings, Outcome& outcome, Progress& progress) {
+Outcome cast_all(const Settings& settings, const Study& study, Progress& progress) {
+    Outcome outcome{study.shots(settings.request)};
     const std::span<const Shot> shots = outcome.shots;
-    const std::size_t pixels = shots.front().pixel_count();
-    // A GPU needs several small views at once to be busy. On the CPU that would only hold up the progress bar.
-    const std::size_t batch = outcome.engine.backend_kind() == BackendKind::cuda ? 96 : 1;
-    outcome.block = settings.block.value_or(outcome.engine.preferred_block(shots.size()));
-    outcome.casting_ms = 0;
-    progress.begin("Casting rays", (shots.size() + batch - 1) / batch);
+    outcome.depth_mm = Buffer<float>(shots.size() * shots.front().pixel_count());
+    outcome.block = settings.block.value_or(study.engine().preferred_block(shots.size()));
+    const std::size_t batch = study.engine().backend().preferred_batch();
+    progress.begin("Casting rays", grid_covering(shots.size(), batch));
     for (std::size_t first = 0; first < shots.size(); first += batch) {
-        const std::span<const Shot> some = shots.subspan(first, std::min(batch, shots.size() - first));
-        outcome.casting_ms += outcome.engine.render(
-            some, {outcome.block}, outcome.depth_mm.span().subspan(first * pixels, some.size() * pixels));
+        const std::size_t count = std::min(batch, shots.size() - first);
+        outcome.casting_ms +=
+            measure_maps(study, shots.subspan(first, count), {outcome.block}, outcome.maps(first, count));
         progress.advance();
     }
-}
-
-Outcome cast_and_write(const Settings& settings, const fs::path& output) {
-    ProgressBar bar;
-    Outcome outcome{
-        Engine::open(settings.input, io::read_calibration(settings.calibration), settings.machine, bar.progress)};
-    outcome.shots = settings.request.resolve(outcome.engine.volume());
-    outcome.depth_mm = Buffer<float>(outcome.shots.size() * outcome.shots.front().pixel_count());
-    try {
-        cast_all(settings, outcome, bar.progress);
-    } catch (const GpuError& error) {
-        if (settings.machine.backend == BackendKind::cuda) throw;
-        outcome.engine = outcome.engine.moved_to_cpu(error.what());
-        cast_all(settings, outcome, bar.progress);
-    }
-    bar.progress.begin("Writing", 0);
-    outcome.files = io::write_maps(output, {.depth_mm = outcome.depth_mm.span(),
-                                            .shots = outcome.shots,
-                                            .calibration = outcome.engine.calibration().name(),
-                                            .input_options = settings.input.as_options(),
-                                            .backend = outcome.engine.describe(outcome.block),
-                                            .display = settings.display});
+    if (study.target()) outcome.target_depths = measure_target(study, shots, progress);
+    for (std::size_t view = 0; study.compares() && view < shots.size(); ++view)
+        outcome.change = outcome.change + change_in_map(study, shots[view], outcome.maps(view));
     return outcome;
 }
 
-Json report(Outcome& outcome) {
-    const Engine& engine = outcome.engine;
+std::vector<fs::path> write(const Settings& settings, const Study& study, const Outcome& outcome,
+                            const fs::path& output) {
+    std::vector<Structure> outlined;
+    if (const std::optional<Structure>& target = study.target()) outlined.push_back(*target);
+    return io::write_maps(output,
+                          {outcome.depth_mm.span(), outcome.shots, provenance_of(study, size_text(outcome.block)),
+                           settings.display, [&](const Shot& shot) { return outlines_of(study, outlined, shot); }});
+}
+
+/// Whether some of a plain map's rays enter through the scan's edge.
+bool reads_too_shallow(const Study& study, const Shot& shot) {
+    const glm::vec2 size = shot.size;
+    const auto is_in_view = [&](const Stroke& stroke) {
+        const glm::vec2 low = glm::min(stroke.from, stroke.to), high = glm::max(stroke.from, stroke.to);
+        return low.x < size.x && low.y < size.y && high.x > 0 && high.y > 0;
+    };
+    return study.is_plain() && std::ranges::any_of(scan_edge_outline(study, shot).strokes, is_in_view);
+}
+
+Json report(const Study& study, Outcome& outcome) {
     const Shot& first = outcome.shots.front();
     Json views = Json::array();
     for (std::size_t view = 0; view < outcome.shots.size(); ++view) {
@@ -76,77 +77,76 @@ Json report(Outcome& outcome) {
                          {"couch", shot.angles.couch_deg},
                          {"collimator", shot.angles.collimator_deg},
                          {"source_mm", to_json(shot.source_mm())},
-                         {"max_depth_mm", std::ranges::max(outcome.map(view))}});
+                         {"max_depth_mm", stats_of(outcome.maps(view)).max_mm}});
+        if (study.is_plain()) views.back()["through_scan_edge"] = reads_too_shallow(study, shot);
+        if (study.target()) views.back()["target"] = to_json(outcome.target_depths[view]);
     }
-    return {{"files", outcome.files},
-            {"mode", "depth"},
-            {"units", "mm of water"},
-            {"calibration", engine.calibration().name()},
-            {"interpolation", name_of(first.interpolation)},
-            {"size", to_json(first.size)},
-            {"pixel_mm", first.pixel_mm},
-            {"position", name_of(first.position)},
-            {"isocenter_mm", to_json(first.isocenter_mm)},
-            {"sad_mm", first.sad_mm},
-            {"parallel", first.parallel},
-            {"stop_mm", first.stop_mm ? Json(*first.stop_mm) : Json()},
-            {"views", views},
-            {"backend", name_of(engine.backend_kind())},
-            {"device", engine.backend().device_name()},
-            {"block", to_json(outcome.block)},
-            {"casting_ms", outcome.casting_ms},
-            {"notes", engine.notes()}};
+    Json more{{"files", outcome.files},
+              {"mode", "depth"},
+              {"to", name_of(study.request().depth_to)},
+              {"size", to_json(first.size)},
+              {"pixel_mm", first.pixel_mm},
+              {"stop_mm", first.stop_mm ? Json(*first.stop_mm) : Json()},
+              {"views", views},
+              {"block", to_json(outcome.block)},
+              {"casting_ms", outcome.casting_ms}};
+    if (study.compares()) more["change"] = to_json(outcome.change);
+    return report_on(study, first, more);
+}
+
+void tell_outcome(const Study& study, const Outcome& outcome) {
+    const std::size_t count = outcome.shots.size();
+    tell(fmt::format("wrote {}{}: {} map{} of {}, {}", outcome.files.front().string(),
+                     outcome.files.size() > 1 ? " to " + outcome.files.back().filename().string() : "", count,
+                     count == 1 ? "" : "s", size_text(outcome.shots.front().size),
+                     how_made(study, outcome.casting_ms)));
+    if (study.compares()) tell(describe(outcome.change, "rays"));
+    if (const std::optional<Structure>& target = study.target()) {
+        for (std::size_t view = 0; view < count; ++view) {
+            tell(fmt::format("{} from gantry {:g}, couch {:g}: {}", target->name, outcome.shots[view].angles.gantry_deg,
+                             outcome.shots[view].angles.couch_deg, describe(outcome.target_depths[view])));
+        }
+    }
 }
 
 } // namespace
 
 void render_to_file(const Settings& settings, const fs::path& output, bool json) {
-    settings.request.validate();
+    settings.validate();
     io::check_map_path(output);
-    if (std::error_code absent; fs::equivalent(settings.input.location, output, absent)) {
-        throw UsageError("{}: the output would replace the input; choose another name", output.string());
-    }
-    require_memory(settings.request.resolve({}).size() * sizeof(float) * settings.request.size.x *
-                   settings.request.size.y);
+    refuse_to_replace_input(settings, output);
+    const ShotRequest& request = settings.request;
+    require_memory(request.view_count() * sizeof(float) * request.size.x * request.size.y);
 
-    Outcome outcome = cast_and_write(settings, output);
-    const Engine& engine = outcome.engine;
-    tell_about(engine);
-    if (json) {
-        print_json(report(outcome));
-        return;
+    Outcome outcome;
+    const Study study = work_on_study(settings, [&](const Study& opened, Progress& progress) {
+        outcome = cast_all(settings, opened, progress);
+        progress.begin("Writing", 0);
+        outcome.files = write(settings, opened, outcome, output);
+    });
+    const auto shallow =
+        std::ranges::count_if(outcome.shots, [&](const Shot& shot) { return reads_too_shallow(study, shot); });
+    if (shallow > 0) {
+        tell(fmt::format(
+            "{}some rays enter the patient through the scan's edge, and read too shallow; a .png shows them hatched",
+            outcome.shots.size() > 1 ? fmt::format("in {} of the views, ", shallow) : ""));
     }
-    const Shot& first = outcome.shots.front();
-    const std::size_t count = outcome.shots.size();
-    tell(fmt::format(
-        "wrote {}{}: {} map{} of {}x{}, in mm of water by the {} calibration; cast in {:.2f} ms on {} ({})",
-        outcome.files.front().string(),
-        outcome.files.size() > 1 ? " to " + outcome.files.back().filename().string() : "", count, count == 1 ? "" : "s",
-        first.size.x, first.size.y, engine.calibration().name(), outcome.casting_ms,
-        engine.backend_kind() == BackendKind::cuda ? "the GPU" : "the CPU", engine.backend().device_name()));
+    json ? print_json(report(study, outcome)) : tell_outcome(study, outcome);
 }
 
 void add_render(CLI::App& app) {
-    struct Arguments {
-        Settings settings;
-        std::string output;
-        bool json = false;
-    };
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<SavingArguments>();
     CLI::App& command =
-        *app.add_subcommand("render", "Save a depth map, or a stack of them for a range of angles")->group("Commands");
-    command
-        .add_option("-o,--output", arguments->output,
-                    ".mha .nrrd .nii .nii.gz .tif .npy hold float32 mm; .png is the picture")
-        ->type_name("OUT")
-        ->required();
-    add_input_options(command, arguments->settings)->required();
-    add_picture_options(command, arguments->settings, "Image size in pixels (default 1024x1024)");
+        add_saving_command(app, "render", "Save a depth map, or a stack of them for a range of angles",
+                           ".mha .nrrd .nii .nii.gz .tif .npy hold float32 mm; .png is the picture", *arguments);
+    add_picture_options(command, arguments->settings, false);
     add_json_flag(command, arguments->json);
     command.footer("Examples:\n"
                    "  raydepth render phantom -o front.png\n"
                    "  raydepth render ct/ --gantry 90 --stop 0 -o to-isocenter.mha\n"
-                   "  raydepth render ct.nii.gz --gantry 0:360:10 --size 512x512 -o arc.npy");
+                   "  raydepth render ct.nii.gz --gantry 0:360:10 --size 512x512 -o arc.npy\n"
+                   "  raydepth render ct/ --beam 1 --structure CTV --to distal -o range.png\n"
+                   "  raydepth render ct/ --beam 1 --stop 0 --compare week3/ -o change.png");
     command.callback([arguments] { render_to_file(arguments->settings, arguments->output, arguments->json); });
 }
 

@@ -17,6 +17,20 @@ Json to_json(const Spread& spread) {
     return {{"median", spread.median}, {"p10", spread.low}, {"p90", spread.high}};
 }
 
+Json to_json(const DepthStats& stats) {
+    return {{"count", static_cast<std::size_t>(stats.count)},
+            {"min_mm", stats.min_mm},
+            {"mean_mm", stats.mean_mm()},
+            {"max_mm", stats.max_mm},
+            {"spread_mm", stats.spread_mm()}};
+}
+
+Json to_json(const TargetDepth& depth) {
+    Json json = to_json(depth.stats);
+    json["masked"] = depth.why_masked.empty() ? Json() : Json(depth.why_masked);
+    return json;
+}
+
 void print_json(const Json& report) {
     fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
 }

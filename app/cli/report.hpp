@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/angle_map.hpp"
 #include "core/progress.hpp"
 #include "core/spread.hpp"
 #include "io/json.hpp"
@@ -17,6 +18,9 @@ using io::Json;
 using io::to_json;
 
 Json to_json(const Spread& spread);
+/// Figures that there are none of are null.
+Json to_json(const DepthStats& stats);
+Json to_json(const TargetDepth& depth);
 void print_json(const Json& report);
 
 /// Prints a message on standard error.

@@ -1,4 +1,5 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/option_group.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/render.hpp"
 #include "app/cli/report.hpp"
@@ -29,8 +30,8 @@ void print_times(const DragTimes& times) {
 }
 
 void view(const Settings& settings, const ViewerOptions& options) {
-    settings.request.validate();
-    if (settings.request.gantry_deg.size() > 1 || settings.request.couch_deg.size() > 1) {
+    settings.validate();
+    if (settings.request.view_count() > 1) {
         throw UsageError("the viewer takes one angle; `raydepth render` takes a range");
     }
     if (!options.screenshot.empty()) {
@@ -54,7 +55,7 @@ void add_view(CLI::App& app) {
     const auto settings = std::make_shared<Settings>();
     const auto options = std::make_shared<ViewerOptions>();
     add_input_options(app, *settings);
-    add_picture_options(app, *settings, "Window size in pixels");
+    add_picture_options(app, *settings, true);
     app.add_option("--screenshot", options->screenshot,
                    "Save the whole window once the first full frame is drawn, and exit")
         ->type_name("FILE.png")
@@ -64,6 +65,7 @@ void add_view(CLI::App& app) {
            "Turn the view for 120 frames, print their times as JSON, and exit")
         ->excludes("--screenshot")
         ->group("Viewer");
+    Group(app, "Viewer").choice<Pane>("--maximise", "Start with this view alone", options->maximised);
     app.add_flag("--no-interop{false}", options->interop, "Copy CUDA's frames through the host, to see what that costs")
         ->group("Viewer");
     app.footer("Examples:\n"

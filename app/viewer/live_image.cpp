@@ -1,5 +1,7 @@
 #include "app/viewer/live_image.hpp"
 
+#include "engine/measure.hpp"
+
 #include <glm/common.hpp>
 
 #include <algorithm>
@@ -8,18 +10,23 @@
 namespace raydepth::app {
 namespace {
 
-/// Casting should take no longer than the first while the view moves, and it counts as resting after the second.
+/// Casting should take no longer than this while the view moves.
 constexpr double moving_ms = 24;
-constexpr double rest_ms = 120;
 
 } // namespace
 
-void LiveImage::use(std::shared_ptr<const Engine> engine, bool try_interop) {
-    worker_ = {};
+void LiveImage::use(std::shared_ptr<const Study> study, bool try_interop) {
+    // A shift that is being dragged brings a new study every frame, and the one in the works should still be shown.
+    const bool goes_on = study && study->shared_engine() == engine_ && !study->is_plain() && !study_->is_plain();
+    if (!goes_on || worker_is_slow_) worker_ = {};
     interop_.reset();
-    engine_ = std::move(engine);
+    study_ = std::move(study);
+    engine_ = study_ ? study_->shared_engine() : nullptr;
+    rest_ = {};
     why_no_interop_ = try_interop ? "" : "interop is switched off";
-    is_of_this_engine_ = drafted_ = false;
+    if (study_ && !study_->is_plain())
+        why_no_interop_ = "differences and maps to a target are put together on the host";
+    is_of_this_study_ = drafted_ = false;
     needs_drafts_ = path() == Path::cpu;
 }
 
@@ -41,12 +48,9 @@ std::string LiveImage::path_reason() const {
 
 std::optional<FrameClocks> LiveImage::update(const FrameRequest& wanted, bool continuously) {
     if (!engine_) return std::nullopt;
+    // A new block shape gives the same picture, so a draft of it would only flicker.
+    if (rest_.watch(wanted.shot)) drafted_ = false;
     if (wanted != wanted_) {
-        // A new block shape gives the same picture, so a draft of it would only flicker.
-        if (wanted.shot != wanted_.shot) {
-            drafted_ = false;
-            since_change_ = {};
-        }
         if (worker_is_slow_) worker_.cancel();
         wanted_ = wanted;
     }
@@ -60,7 +64,7 @@ std::optional<FrameClocks> LiveImage::update(const FrameRequest& wanted, bool co
     if (!drafted_) {
         drafted_ = true;
         start_worker(draft());
-    } else if ((continuously || !shows(wanted)) && (since_change_.elapsed_ms() >= rest_ms || draft() == wanted)) {
+    } else if ((continuously || !shows(wanted)) && (!rest_.is_moving() || draft() == wanted)) {
         start_worker(wanted);
     }
     return clocks;
@@ -68,7 +72,7 @@ std::optional<FrameClocks> LiveImage::update(const FrameRequest& wanted, bool co
 
 std::optional<double> LiveImage::seconds_until_due(bool continuously) const {
     if (!engine_ || worker_.active() || (shows(wanted_) && !continuously)) return std::nullopt;
-    return path() == Path::interop ? 0 : std::max(rest_ms - since_change_.elapsed_ms(), 0.0) / 1000;
+    return path() == Path::interop ? 0 : rest_.seconds_left();
 }
 
 LiveImage::Interop* LiveImage::prepare_interop(glm::ivec2 size) {
@@ -92,7 +96,7 @@ FrameClocks LiveImage::cast_in_place(Interop& interop) {
     renderer::GlMoment upload_start = renderer::GlMoment::after_queued_work();
     image_.load(interop.buffer);
     shown_ = wanted_;
-    is_of_this_engine_ = true;
+    is_of_this_study_ = true;
     return {wanted_.launch, wanted_.shot.size, std::move(kernel), std::move(upload_start),
             renderer::GlMoment::after_queued_work()};
 }
@@ -106,7 +110,7 @@ std::optional<FrameClocks> LiveImage::take_from_worker() {
     renderer::GlMoment upload_start = renderer::GlMoment::now();
     image_.load(frame.depth_mm, shot.size);
     shown_ = frame.request;
-    is_of_this_engine_ = true;
+    is_of_this_study_ = frame.study == study_;
     return FrameClocks{.launch = frame.request.launch,
                        .size = shot.size,
                        .kernel = [ms = frame.kernel_ms] { return ms; },
@@ -119,10 +123,10 @@ std::optional<FrameClocks> LiveImage::take_from_worker() {
 void LiveImage::start_worker(const FrameRequest& request) {
     // A quick frame is left to finish even when it is out of date, or a steady drag would never show one.
     worker_is_slow_ = needs_drafts_ && !request.launch.draft;
-    worker_ = Job<HostFrame>::start([engine = engine_, request](const std::stop_token& stop) {
-        HostFrame frame{request, std::vector<float>(request.shot.pixel_count())};
+    worker_ = Job<HostFrame>::start([study = study_, request](const std::stop_token& stop) {
+        HostFrame frame{study, request, std::vector<float>(request.shot.pixel_count())};
         const Stopwatch watch;
-        frame.kernel_ms = engine->render(request.shot, request.launch, frame.depth_mm, stop);
+        frame.kernel_ms = measure_maps(*study, {&request.shot, 1}, request.launch, frame.depth_mm, stop);
         frame.wall_ms = watch.elapsed_ms();
         return frame;
     });

@@ -2,8 +2,8 @@
 
 #include "app/viewer/frame_log.hpp"
 #include "app/viewer/job.hpp"
-#include "core/stopwatch.hpp"
-#include "engine/engine.hpp"
+#include "app/viewer/rest.hpp"
+#include "engine/study.hpp"
 #include "renderer/depth_image.hpp"
 
 #include <memory>
@@ -26,8 +26,8 @@ struct FrameRequest {
 /// launch a frame. Otherwise a worker casts the rays: fewer while the request keeps changing, and all once it rests.
 class LiveImage {
 public:
-    /// Starts over, with this engine or with none.
-    void use(std::shared_ptr<const Engine> engine, bool try_interop);
+    /// Starts over, with this study or with none.
+    void use(std::shared_ptr<const Study> study, bool try_interop);
 
     /// Call once a frame. Returns the clocks of a newly loaded image. Throws GpuError if the GPU fails.
     std::optional<FrameClocks> update(const FrameRequest& wanted, bool continuously);
@@ -37,7 +37,7 @@ public:
 
     const renderer::DepthImage& image() const { return image_; }
     const std::optional<FrameRequest>& shown() const { return shown_; }
-    bool shows(const FrameRequest& request) const { return engine_ && shown_ == request && is_of_this_engine_; }
+    bool shows(const FrameRequest& request) const { return engine_ && shown_ == request && is_of_this_study_; }
 
     Path path() const;
     const char* path_name() const;
@@ -49,6 +49,7 @@ private:
         std::unique_ptr<SharedBuffer> shared;
     };
     struct HostFrame {
+        std::shared_ptr<const Study> study;
         FrameRequest request;
         std::vector<float> depth_mm;
         double kernel_ms = 0;
@@ -63,15 +64,16 @@ private:
     void learn_from(const HostFrame& frame);
     FrameRequest draft() const;
 
-    std::shared_ptr<const Engine> engine_;
+    std::shared_ptr<const Study> study_;
+    std::shared_ptr<const Engine> engine_; ///< The study's.
     std::string why_no_interop_;
     std::optional<Interop> interop_;
     renderer::DepthImage image_;
     std::optional<FrameRequest> shown_;
-    bool is_of_this_engine_ = false;
+    bool is_of_this_study_ = false;
 
     FrameRequest wanted_{};
-    Stopwatch since_change_;
+    Rest<Shot> rest_;
     bool drafted_ = false;      ///< Whether any frame of `wanted_` has been started.
     bool needs_drafts_ = false; ///< The last full frame was too slow for a drag.
     double coarseness_ = 1;     ///< A draft's pixel, in pixels of the screen.

@@ -1,21 +1,44 @@
 #include "app/viewer/loader.hpp"
 
+#include "engine/measure.hpp"
+
 namespace raydepth::app {
 namespace {
 
 /// One window for the whole orbit, so that a colour keeps its meaning as the view turns.
-glm::vec2 orbit_window_mm(const Engine& engine) {
+glm::vec2 orbit_window_mm(const Study& study) {
+    constexpr float least_change_mm = 10; // A shift starts from nothing, and is dragged from there.
     std::vector<float> depth_mm;
     for (const Side side : {Side::ap, Side::left}) {
-        const Shot shot = ShotRequest{.side = side, .size = {64, 64}}.resolve(engine.volume()).front();
-        std::ranges::copy(engine.render(shot), std::back_inserter(depth_mm));
+        const Shot shot = ShotRequest{.side = side, .size = {64, 64}}.resolve(study.engine().volume()).front();
+        std::vector<float> map_mm(shot.pixel_count());
+        measure_maps(study, {&shot, 1}, {study.engine().preferred_block()}, map_mm);
+        depth_mm.insert(depth_mm.end(), map_mm.begin(), map_mm.end());
     }
-    return fitting_window_mm(depth_mm, 0.02);
+    const glm::vec2 window_mm = fitting_window_mm(depth_mm, study.compares(), 0.02);
+    return study.compares() ? std::max(window_mm.y, least_change_mm) * glm::vec2(-1, 1) : window_mm;
+}
+
+LoadResult carry_out(const Load& load, Progress& progress) {
+    LoadResult result{load};
+    try {
+        const Study* earlier = load.earlier.get();
+        const auto study = std::make_shared<const Study>(Study::open(load.request, load.machine, progress, earlier));
+        const bool is_new = earlier == nullptr || &earlier->engine().volume() != &study->engine().volume();
+        if (is_new) result.value_sample = sorted_sample(study->engine().volume(), 1 << 16);
+        if (is_new || earlier->compares() != study->compares() || earlier->request().other != load.request.other)
+            result.window_mm = orbit_window_mm(*study);
+        result.study = study;
+    } catch (const std::exception&) {
+        result.failure = std::current_exception();
+    }
+    return result;
 }
 
 } // namespace
 
 void Loader::start(Load load) {
+    if (!is_busy()) since_start_ = {};
     cancel();
     next_ = std::move(load);
 }
@@ -34,16 +57,7 @@ std::optional<LoadResult> Loader::poll() {
     progress_ = std::make_shared<Progress>();
     job_ = Job<LoadResult>::start([load = std::move(*next_), progress = progress_](const std::stop_token& stop) {
         const std::stop_callback pass_on(stop, [&] { progress->cancel(); });
-        LoadResult result{load};
-        try {
-            const auto engine = std::make_shared<const Engine>(load.make_engine(*progress));
-            result.window_mm = orbit_window_mm(*engine);
-            result.value_sample = sorted_sample(engine->volume(), 1 << 16);
-            result.engine = engine;
-        } catch (const std::exception&) {
-            result.failure = std::current_exception();
-        }
-        return result;
+        return carry_out(load, *progress);
     });
     next_.reset();
     return std::nullopt;

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "app/settings.hpp"
 #include "app/viewer/job.hpp"
-#include "engine/engine.hpp"
+#include "core/stopwatch.hpp"
+#include "engine/study.hpp"
 
 #include <exception>
-#include <functional>
 #include <memory>
 #include <optional>
 
@@ -13,18 +12,18 @@ namespace raydepth::app {
 
 /// A change of what the rays go through.
 struct Load {
-    io::Input input;
-    std::string calibration;
-    bool is_new_volume = false;
-    std::function<Engine(Progress&)> make_engine;
-    bool is_guess = false; ///< The input's rescale is a proposal that the user has not accepted.
+    StudyRequest request;
+    Machine machine;
+    std::shared_ptr<const Study> earlier; ///< Null if the volume is to be read anew.
+    bool is_guess = false;                ///< The input's rescale is a proposal that the user has not accepted.
 };
 
 struct LoadResult {
     Load load;
-    std::shared_ptr<const Engine> engine; ///< Null after a failure.
-    glm::vec2 window_mm{0};               ///< Fits the volume from the front and from the side.
-    std::vector<float> value_sample;
+    std::shared_ptr<const Study> study; ///< Null after a failure.
+    std::optional<glm::vec2>
+        window_mm;                   ///< Set if the values are of a new kind. It fits them from the front and the side.
+    std::vector<float> value_sample; ///< Of a new volume.
     std::exception_ptr failure;
 
     /// The failure, if it is of this kind.
@@ -51,11 +50,14 @@ public:
     std::optional<LoadResult> poll();
 
     bool is_busy() const { return job_.active() || next_.has_value(); }
+    /// Most changes are over before a progress bar could be read.
+    bool is_slow() const { return is_busy() && since_start_.elapsed_ms() > 150; }
     const Progress& progress() const { return *progress_; }
 
 private:
     std::optional<Load> next_;
     std::shared_ptr<Progress> progress_ = std::make_shared<Progress>();
+    Stopwatch since_start_;
     Job<LoadResult> job_;
 };
 

@@ -25,13 +25,18 @@ void zoom(Shot& shot, float wheel_steps) {
     shot.pixel_mm = std::clamp(shot.pixel_mm * std::pow(1.12, -wheel_steps), min_pixel_mm, max_pixel_mm);
 }
 
-void adjust_window(Display& display, glm::vec2 movement, glm::ivec2 image_size) {
-    const glm::vec2 share = movement / static_cast<float>(std::min(image_size.x, image_size.y));
-    const glm::vec2 window = display.window();
+glm::vec2 dragged_window(glm::vec2 window, glm::vec2 share) {
     constexpr auto farthest = static_cast<float>(max_distance_mm / 2);
     const float width = std::clamp((window.y - window.x) * std::exp(2.5F * share.x), 1.0F, farthest);
-    const float level = std::clamp((window.x + window.y) / 2 + 1.5F * width * share.y, 0.0F, farthest);
-    display.window_mm = level + glm::vec2(-width, width) / 2.0F;
+    const float level = std::clamp((window.x + window.y) / 2 + 1.5F * width * share.y, -farthest, farthest);
+    return level + glm::vec2(-width, width) / 2.0F;
+}
+
+void adjust_window(Display& display, glm::vec2 movement, glm::ivec2 image_size) {
+    const glm::vec2 share = movement / static_cast<float>(std::min(image_size.x, image_size.y));
+    // No change keeps the colour in the middle.
+    const glm::vec2 window = dragged_window(display.window(), {share.x, display.is_difference ? 0 : share.y});
+    display.window_mm = window - (display.is_difference ? 0 : std::min(window.x + window.y, 0.0F) / 2);
 }
 
 } // namespace raydepth::app

@@ -11,7 +11,8 @@ void orbit(Shot& shot, glm::vec2 movement);
 /// Moves the isocenter, so that the picture follows the mouse.
 void pan(Shot& shot, glm::vec2 movement);
 void zoom(Shot& shot, float wheel_steps);
-/// Right widens the window, and down moves it deeper.
+/// Right widens a window, and down raises it. `share` is the movement in widths of the view.
+glm::vec2 dragged_window(glm::vec2 window, glm::vec2 share);
 void adjust_window(Display& display, glm::vec2 movement, glm::ivec2 image_size);
 
 } // namespace raydepth::app

@@ -1,6 +1,7 @@
 #include "app/viewer/screenshots.hpp"
 
-#include "io/maps/maps.hpp"
+#include "engine/measure.hpp"
+#include "engine/provenance.hpp"
 #include "io/maps/png.hpp"
 #include "renderer/presenter.hpp"
 
@@ -8,31 +9,65 @@ namespace raydepth::app {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+io::Provenance provenance_of(const State& state, const std::string& block) {
+    io::Provenance about = provenance_of(*state.study, block);
+    about.uncalibrated = state.settings.display.uncalibrated;
+    return about;
+}
+
+} // namespace
+
 void Screenshots::report(State& state) {
     if (!saving_.finished()) return;
     try {
-        const fs::path picture = saving_.take().front();
-        state.say(fmt::format("Saved {} and .mha in {}", picture.filename().string(), picture.parent_path().string()));
+        state.say(saving_.take());
     } catch (const std::exception& error) {
         state.say(error.what(), true);
     }
 }
 
 void Screenshots::take_if_wanted(State& state) {
-    if (!state.wants_screenshot || saving_.active() || !state.live.shows(state.request())) return;
-    state.wants_screenshot = false;
+    if (saving_.active() || state.loader.is_busy()) return;
+    if (state.wants_screenshot && state.live.shows(state.request())) {
+        state.wants_screenshot = false;
+        save_picture(state);
+    } else if (std::exchange(state.wants_depth_volume, false)) {
+        state.say("Saving the depth volume...");
+        save_depth_volume(state);
+    }
+}
 
-    const io::Maps about{.calibration = state.engine->calibration().name(),
-                         .input_options = state.settings.input.as_options(),
-                         .backend =
-                             fmt::format("{}; {}", state.engine->describe(state.launch.block), state.live.path_name()),
-                         .display = state.settings.display};
-    saving_ = Job<std::vector<fs::path>>::start([about, shot = state.shot,
-                                                 depth_mm = state.live.image().read_back()](const std::stop_token&) {
-        io::Maps maps = about;
-        maps.depth_mm = depth_mm;
-        maps.shots = {&shot, 1};
-        return io::write_under_new_name({".png", ".mha"}, [&](const fs::path& path) { io::write_maps(path, maps); });
+void Screenshots::save_picture(const State& state) {
+    io::Provenance about = provenance_of(state, size_text(state.launch.block));
+    about.backend += fmt::format("; {}", state.live.path_name());
+    saving_ = Job<std::string>::start([about, display = state.settings.display, scene = state.scene(),
+                                       depth_mm = state.live.image().read_back()](const std::stop_token&) {
+        const io::Maps maps{depth_mm, {&scene.shot, 1}, about, display, [&](const Shot& shot) {
+                                return outlines_of(*scene.study, scene.structures, shot);
+                            }};
+        const fs::path picture = io::write_under_new_name({".png", ".mha"}, [&](const fs::path& path) {
+                                     io::write_maps(path, maps);
+                                 }).front();
+        return fmt::format("Saved {} and .mha in {}", picture.filename().string(), picture.parent_path().string());
+    });
+}
+
+void Screenshots::save_depth_volume(const State& state) {
+    const bool sweeps = state.engine->sweeps(state.shot, state.study->grid());
+    saving_ = Job<std::string>::start([about = provenance_of(state, sweeps ? "" : size_text(state.voxel_block)),
+                                       study = state.study, shot = state.shot,
+                                       block = state.voxel_block](const std::stop_token& stop) {
+        Progress progress;
+        const std::stop_callback pass_on(stop, [&] { progress.cancel(); });
+        Buffer<float> depth_mm(study->grid().voxel_count());
+        const double ms = measure_grid(*study, shot, study->grid(), block, depth_mm.span(), progress);
+        const auto write = [&](const fs::path& path) {
+            io::write_volume(path, depth_mm.span(), study->grid(), shot, about);
+        };
+        return fmt::format("Saved {}, cast in {:.2f} ms", io::write_under_new_name({".nrrd"}, write).front().string(),
+                           ms);
     });
 }
 

@@ -7,16 +7,19 @@
 
 namespace raydepth::app {
 
-/// Saves the picture and its float map under new names, in the background.
+/// Saves the picture with its float map, or the depth volume, under new names in the background.
 class Screenshots {
 public:
-    /// A request waits until the screen shows a full-quality frame, and saves that very frame.
+    /// A request for a picture waits until the screen shows a full-quality frame, and saves that very frame.
     void take_if_wanted(State& state);
     /// Says how the last one went, once it is known.
     void report(State& state);
 
 private:
-    Job<std::vector<std::filesystem::path>> saving_;
+    void save_picture(const State& state);
+    void save_depth_volume(const State& state);
+
+    Job<std::string> saving_;
 };
 
 /// Saves what has been drawn of the whole window. Call it before the swap.

@@ -1,65 +1,105 @@
 #pragma once
 
 #include "app/settings.hpp"
+#include "app/viewer/angle_trial.hpp"
 #include "app/viewer/block_overlay.hpp"
 #include "app/viewer/block_trial.hpp"
+#include "app/viewer/findings.hpp"
 #include "app/viewer/frame_log.hpp"
 #include "app/viewer/live_image.hpp"
+#include "app/viewer/live_slices.hpp"
 #include "app/viewer/loader.hpp"
+#include "app/viewer/rest.hpp"
+#include "app/viewer/slice_views.hpp"
+#include "app/viewer/viewer.hpp"
+#include "app/viewer/voxel_trial.hpp"
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
 namespace raydepth::app {
 
+/// What is on show below the views.
+enum class Drawer : std::uint8_t { closed, probe, angles };
+
 /// All that the viewer shows and its panels edit.
 struct State {
-    /// The input and calibration that are open, the display, and the view that a reset returns to.
+    /// The study that is open or on its way, the display, and the view that a reset returns to.
     Settings settings;
-    std::shared_ptr<const Engine> engine; ///< Null until the first volume has loaded.
+    std::shared_ptr<const Study> study;   ///< Null until the first volume has loaded.
+    std::shared_ptr<const Engine> engine; ///< The study's.
     std::vector<float> value_sample;
     Shot shot;
-    Launch launch{};      ///< Always legal.
+    Launch launch{};      ///< Always legal, as is the voxel block.
     Block typed_block{0}; ///< What the launch panel shows, which may not be.
+    VoxelBlock voxel_block{0};
+    VoxelBlock typed_voxel_block{0};
     Rescale typed_rescale;
     bool continuous = false;
     bool try_interop = true;
     bool wants_screenshot = false;
+    bool wants_depth_volume = false;
     bool wants_sweep_tab = false;
+    bool wants_beam_view = false; ///< Once the study that is on its way has come.
+    Statistic angle_statistic = Statistic::mean;
     Overlay overlay_kind = Overlay::none;
+    std::optional<Pane> maximised;
+    Drawer drawer = Drawer::closed;
+    SliceViews views;
+    std::set<std::string> toggled_structures; ///< Those that are outlined, or not, against the default.
+    glm::dvec2 probe_mm{0};                   ///< Right of and above the isocenter.
 
     Loader loader;
     std::optional<LoadResult> failed_load; ///< Until the user has answered it.
     LiveImage live;
+    LiveSlices slices;
+    Findings findings;
     FrameLog log;
     BlockTrial trial;
+    VoxelTrial voxel_trial;
+    AngleTrial angle_trial;
     BlockOverlay overlay;
+    Rest<std::pair<Shot, LiveSlices::Planes>> rest;
     std::string message;
     bool message_is_error = false;
 
     FrameRequest request() const { return {shot, launch}; }
+    bool is_outlined(const Structure& structure) const;
+    Scene scene() const;
     /// The last part of the input's path.
     std::string input_name() const;
 
     void open(const io::Input& input, bool is_guess = false);
+    /// Loads what `settings` now asks for, with the volume that is open.
+    void revise();
     void calibrate(const std::string& calibration);
-    void use_layout(Layout layout);
     void carry_on_without_gpu(const std::string& why);
     void adopt(LoadResult result);
     void restart_frames();
-    /// Takes up the times, sweep and overlay that have come in. Throws GpuError if the GPU has failed.
+    /// Takes up all that has come in from the background, and starts what is due. Throws GpuError if the GPU has
+    /// failed.
     void poll_measurements();
+    /// Whether all that is on screen is final.
+    bool is_settled() const;
 
-    /// Takes the block up if the device can launch it.
+    /// Each takes the block up if the device can launch it.
     void type_block(Block block);
+    void type_block(VoxelBlock block);
     void sweep_blocks();
     /// Keeps the field of view across the shorter side.
     void resize(glm::ivec2 size);
     void look_from(Side side);
     void reset_view();
     void fit_window();
+    /// Closes it if it is open already.
+    void toggle(Drawer wanted);
     void say(std::string text, bool is_error = false);
+    /// Under a new name in the working folder.
+    void save_csv(const std::string& text);
+    /// What `adopt` does for a volume that is new.
+    void take_up_volume(const LoadResult& result, bool is_first);
 };
 
 } // namespace raydepth::app

@@ -17,12 +17,12 @@ class Viewer {
 public:
     Viewer(const Settings& settings, const ViewerOptions& options)
         : options_(options), window_(options.window_size),
-          state_{.settings = settings, .try_interop = options.interop} {
+          state_{.settings = settings, .try_interop = options.interop, .maximised = options.maximised} {
         if (settings.machine.backend != BackendKind::cpu)
             state_.settings.machine.cuda_device = display_gpu().value_or(0);
         // Wherever the mouse happens to rest, it should leave no mark on an unattended screenshot or timing.
         if (!options.screenshot.empty() || options.report_times) ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouse;
-        state_.open(settings.input);
+        state_.open(settings.study.input);
     }
 
     void run() {
@@ -36,27 +36,33 @@ private:
     /// Empty when nothing is going on, so that an idle window costs nothing.
     std::optional<double> longest_sleep_s() const {
         constexpr double progress_bar_s = 0.1, timers_s = 0.02;
-        std::optional<double> sleep_s = state_.live.seconds_until_due(state_.continuous);
-        if (state_.loader.is_busy() || state_.trial.is_running())
-            sleep_s = std::min(sleep_s.value_or(progress_bar_s), progress_bar_s);
-        if (state_.log.is_waiting()) sleep_s = std::min(sleep_s.value_or(timers_s), timers_s);
+        std::optional<double> sleep_s = wants_map() ? state_.live.seconds_until_due(state_.continuous) : std::nullopt;
+        const auto wake_within = [&](double seconds) { sleep_s = std::min(sleep_s.value_or(seconds), seconds); };
+        if (state_.loader.is_busy() || state_.trial.is_running() || state_.angle_trial.is_running())
+            wake_within(progress_bar_s);
+        if (state_.log.is_waiting()) wake_within(timers_s);
+        if (was_moving_) wake_within(state_.rest.seconds_left());
         return sleep_s;
     }
+
+    bool wants_map() const { return state_.maximised.value_or(Pane::beam) == Pane::beam || state_.wants_screenshot; }
 
     void frame() {
         renderer::GlMoment start = renderer::GlMoment::now();
         take_drops();
         window_.begin_frame();
-        const renderer::Viewport viewport = interface_.lay_out(state_, window_.framebuffer_size());
+        const Interface::Viewports viewports = interface_.lay_out(state_, window_.framebuffer_size());
         take_load();
         interface_.take_input(state_);
         if (options_.report_times && state_.engine) turn_and_time();
 
         // The rays go first, so that the GPU casts them while the panels are laid out.
         std::optional<FrameClocks> clocks;
-        surviving_the_gpu([&] { clocks = state_.live.update(state_.request(), state_.continuous); });
-        draw_picture(viewport);
+        if (wants_map()) surviving_the_gpu([&] { clocks = state_.live.update(state_.request(), state_.continuous); });
+        was_moving_ = state_.rest.is_moving();
         surviving_the_gpu([&] { state_.poll_measurements(); });
+        was_moving_ = was_moving_ || state_.rest.is_moving();
+        draw_views(viewports);
         screenshots_.take_if_wanted(state_);
         screenshots_.report(state_);
         interface_.draw(state_);
@@ -64,8 +70,7 @@ private:
         if (clocks) state_.log.add(std::move(*clocks), std::move(start), renderer::GlMoment::after_queued_work());
 
         // By the time that the frame's clocks have been read, the panels show its times.
-        if (!options_.screenshot.empty() && !clocks && state_.live.shows(state_.request()) &&
-            !state_.log.is_waiting()) {
+        if (!options_.screenshot.empty() && !clocks && state_.is_settled()) {
             save_window(options_.screenshot, window_.framebuffer_size());
             done_ = true;
         }
@@ -102,15 +107,20 @@ private:
 
     void take_load() {
         std::optional<LoadResult> result = state_.loader.poll();
-        if (!result) return;
-        if (result->engine) {
+        if (result && result->study) {
             state_.adopt(std::move(*result));
             return;
         }
+        // What was asked for has failed, or been cancelled.
+        if (state_.study && !state_.loader.is_busy()) {
+            state_.settings.study = state_.study->request();
+            state_.wants_beam_view = false;
+        }
+        if (!result) return;
         if (const auto not_hu = result->failure_as<NotInHu>(); not_hu && not_hu->proposal) {
-            result->load.input.rescale = not_hu->proposal;
-            state_.settings.calibration = result->load.calibration;
-            state_.open(result->load.input, true);
+            state_.settings.study = result->load.request;
+            result->load.request.input.rescale = not_hu->proposal;
+            state_.open(result->load.request.input, true);
             return;
         }
         // An input that the command line got wrong is the command line's to report.
@@ -130,15 +140,21 @@ private:
         }
     }
 
-    void draw_picture(const renderer::Viewport& viewport) {
+    void draw_views(const Interface::Viewports& viewports) {
         const std::optional<FrameRequest>& shown = state_.live.shown();
-        // The picture and the panels cover the window, unless rounding to scaled pixels leaves a seam between them.
-        if (!shown || glm::vec2(ImGui::GetIO().DisplayFramebufferScale) != glm::vec2(1))
+        const Display& display = state_.settings.display;
+        // A lone map and the panels cover the window, unless rounding to scaled pixels leaves a seam between them.
+        if (!shown || state_.maximised != Pane::beam ||
+            glm::vec2(ImGui::GetIO().DisplayFramebufferScale) != glm::vec2(1))
             renderer::clear_window(window_.framebuffer_size());
-        if (!shown) return;
         const auto field_mm = [](const Shot& shot) { return glm::dvec2(shot.size) * shot.pixel_mm; };
-        presenter_.draw(state_.live.image(), field_mm(state_.shot) / field_mm(shown->shot), viewport,
-                        state_.settings.display);
+        if (shown && viewports[0].size.x > 0)
+            presenter_.draw(state_.live.image(), field_mm(state_.shot) / field_mm(shown->shot), viewports[0], display);
+        for (std::size_t view = 0; view + 1 < viewports.size(); ++view) {
+            if (const LiveSlices::Images* images = state_.slices.images(view);
+                images != nullptr && viewports.at(view + 1).size.x > 0)
+                presenter_.draw_slice(images->hu, images->depth_mm, viewports.at(view + 1), display, state_.views.wash);
+        }
     }
 
     ViewerOptions options_;
@@ -147,6 +163,7 @@ private:
     State state_;
     Interface interface_;
     Screenshots screenshots_;
+    bool was_moving_ = false; ///< In the last frame, so that one more is due once things rest.
     bool has_asked_ = false;
     bool done_ = false;
 };

@@ -10,6 +10,9 @@
 
 namespace raydepth::app {
 
+/// One of the window's views.
+enum class Pane : std::uint8_t { beam, axial, coronal, sagittal };
+
 /// What frames took while the view turned.
 struct DragTimes {
     const char* path;
@@ -24,6 +27,7 @@ struct ViewerOptions {
     std::optional<glm::ivec2> window_size;
     std::filesystem::path screenshot; ///< If set, the window is saved there and closed.
     bool interop = true;
+    std::optional<Pane> maximised;
     /// If set, the view turns as if dragged until this has been called, and the window closes.
     std::function<void(const DragTimes&)> report_times;
 };
@@ -38,3 +42,8 @@ public:
 void run_viewer(const Settings& settings, const ViewerOptions& options);
 
 } // namespace raydepth::app
+
+namespace raydepth {
+template <>
+inline constexpr std::array names_of<app::Pane>{"beam", "axial", "coronal", "sagittal"};
+} // namespace raydepth

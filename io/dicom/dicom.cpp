@@ -179,6 +179,7 @@ Volume read_series(const Input& input, Progress& progress) {
                   .values = decode_slices(files, chosen.stack, progress),
                   .position = first.patient_position.value_or(PatientPosition::hfs),
                   .format = "DICOM",
+                  .frame_of_reference = first.frame_of_reference,
                   .notes = placement.notes};
     if (!placement.slice_indices.empty()) volume.values = resample(volume.values, placement);
     if (input.rescale) return volume;

@@ -2,12 +2,12 @@
 
 #include "core/error.hpp"
 #include "core/volume.hpp"
+#include "io/dicom/tags.hpp"
 #include "io/text.hpp"
 
 #include <dcmtk/dcmdata/dcdeftag.h>
 #include <dcmtk/dcmdata/dcmetinf.h>
 #include <dcmtk/dcmdata/dcsequen.h>
-#include <dcmtk/dcmdata/dcspchrs.h>
 #include <dcmtk/dcmdata/dcuid.h>
 #include <glm/geometric.hpp>
 
@@ -17,82 +17,10 @@
 namespace raydepth::io::dicom {
 namespace {
 
-/// Looks a tag up for one frame. An enhanced CT keeps it in a functional group, of the frame or of all frames; any
-/// other image, at the top.
-class Tags {
-public:
-    explicit Tags(DcmItem& dataset, DcmItem* frame_groups = nullptr) : dataset_(&dataset), frame_groups_(frame_groups) {
-        dataset.findAndGetSequenceItem(DCM_SharedFunctionalGroupsSequence, shared_groups_);
-    }
-
-    DcmElement* find(const DcmTagKey& tag) const {
-        for (DcmItem* scope : {frame_groups_, shared_groups_, dataset_}) {
-            DcmElement* element = nullptr;
-            if (scope != nullptr && scope->findAndGetElement(tag, element, scope != dataset_).good() &&
-                element->getLength() > 0) {
-                return element;
-            }
-        }
-        return nullptr;
-    }
-
-    std::string text(const DcmTagKey& tag) const {
-        // A damaged length would have DCMTK allocate and scan gigabytes.
-        constexpr Uint32 longest_value = 1024;
-        OFString value;
-        if (DcmElement* element = find(tag); element != nullptr && element->getLength() <= longest_value)
-            element->getOFStringArray(value);
-        return printable(value.c_str());
-    }
-
-    /// For text that people wrote, in whatever character set the file declares.
-    std::string utf8(const DcmTagKey& tag) const {
-        OFString value, converted;
-        if (text(tag).empty() || find(tag)->getOFStringArray(value).bad()) return {};
-        const std::string name = text(DCM_SpecificCharacterSet);
-        const OFString declared(name.data(), name.size());
-        DcmSpecificCharacterSet from_file;
-        const bool is_known =
-            from_file.selectCharacterSet(declared).good() && from_file.convertString(value, converted).good();
-        return printable(is_known ? converted.c_str() : value.c_str());
-    }
-
-    /// Empty if the tag is absent. Throws Error if it holds anything but `count` numbers.
-    std::vector<double> numbers(const DcmTagKey& tag, std::size_t count) const {
-        const std::string value = text(tag);
-        if (value.empty()) return {};
-        try {
-            return parse_numbers(value, count, "\\", "", "");
-        } catch (const UsageError&) {
-            throw Error("its {} is '{}', which is not {} number{}", DcmTag(tag).getTagName(), value.substr(0, 80),
-                        count, count == 1 ? "" : "s");
-        }
-    }
-
-    std::vector<double> required(const DcmTagKey& tag, std::size_t count) const {
-        std::vector<double> values = numbers(tag, count);
-        if (values.empty()) throw Error("it has no {}", DcmTag(tag).getTagName());
-        return values;
-    }
-
-    int whole(const DcmTagKey& tag, std::optional<int> otherwise = {}) const {
-        if (otherwise && find(tag) == nullptr) return *otherwise;
-        return static_cast<int>(std::clamp(required(tag, 1)[0], -1e9, 1e9));
-    }
-
-    /// For tags that are no reason to refuse a file.
-    std::optional<double> hint(const DcmTagKey& tag) const { return parse_number(text(tag)); }
-
-    bool image_type_has(std::string_view word) const {
-        const std::string types = text(DCM_ImageType) + "\\" + text(DCM_FrameType);
-        return std::ranges::count(split(types, "\\"), word, trimmed) > 0;
-    }
-
-private:
-    DcmItem* dataset_;
-    DcmItem* frame_groups_;
-    DcmItem* shared_groups_ = nullptr;
-};
+bool image_type_has(const Tags& tags, std::string_view word) {
+    const std::string types = tags.text(DCM_ImageType) + "\\" + tags.text(DCM_FrameType);
+    return std::ranges::count(split(types, "\\"), word, trimmed) > 0;
+}
 
 PixelFormat pixel_format(const Tags& tags) {
     PixelFormat format{.size = {tags.whole(DCM_Columns), tags.whole(DCM_Rows)},
@@ -125,13 +53,13 @@ PixelFormat pixel_format(const Tags& tags) {
 std::string why_not_hu(const Tags& tags) {
     for (const char* kind : {"CBF", "CBV", "MTT", "TTP", "TMAX", "IODINE", "MAT_SPECIFIC", "MAT_FRACTIONAL",
                              "MAT_VALUE_BASED", "EFF_ATOMIC_NUM", "ELECTRON_DENSITY"}) {
-        if (tags.image_type_has(kind)) return fmt::format("its Image Type says that it is a map of {}", kind);
+        if (image_type_has(tags, kind)) return fmt::format("its Image Type says that it is a map of {}", kind);
     }
     // By the standard, original images are in HU, and a derived one that says "unspecified" is not.
     const std::string unit = tags.text(DCM_RescaleType);
     const std::string lower = lower_case(unit);
     if (lower.empty() || lower == "hu" || lower.starts_with("houn") ||
-        (lower == "us" && !tags.image_type_has("DERIVED")))
+        (lower == "us" && !image_type_has(tags, "DERIVED")))
         return {};
     return fmt::format("its Rescale Type is {} ({})", unit, tags.text(DCM_ImageType));
 }
@@ -156,6 +84,7 @@ Slice read_slice(const Tags& tags, const PixelFormat& format) {
                 .series_uid = tags.text(DCM_SeriesInstanceUID),
                 .series_number = tags.text(DCM_SeriesNumber),
                 .series_description = tags.utf8(DCM_SeriesDescription),
+                .frame_of_reference = tags.text(DCM_FrameOfReferenceUID),
                 .patient_position = from_name<PatientPosition>(tags.text(DCM_PatientPosition)),
                 .why_not_hu = why_not_hu(tags),
                 .format = format,
@@ -188,7 +117,7 @@ std::vector<Slice> read_slices(DcmItem& dataset, const File& file) {
     std::vector<Slice> slices;
     for (int frame = 0; frame < format.frames; ++frame) {
         const Tags tags(dataset, frames == nullptr ? nullptr : frames->getItem(frame));
-        if (tags.image_type_has("LOCALIZER")) continue;
+        if (image_type_has(tags, "LOCALIZER")) continue;
         Slice& slice = slices.emplace_back(read_slice(tags, format));
         slice.file = &file;
         slice.frame = frame;
@@ -206,20 +135,12 @@ std::string other_kind(const Tags& tags, const std::string& sop_class) {
     std::string modality = tags.text(DCM_Modality);
     if (modality == "PT") return "PET";
     if (modality != "CT" && !modality.empty()) return modality;
-    if (tags.image_type_has("LOCALIZER")) return "a localizer";
-    if (tags.image_type_has("SCREEN SAVE") || tags.hint(DCM_SamplesPerPixel) > 1) return "a screen capture";
+    if (image_type_has(tags, "LOCALIZER")) return "a localizer";
+    if (image_type_has(tags, "SCREEN SAVE") || tags.hint(DCM_SamplesPerPixel) > 1) return "a screen capture";
     // Some planning systems export a CT as secondary captures, with all of its geometry.
     const bool is_placed = tags.find(DCM_ImagePositionPatient) != nullptr && tags.find(DCM_RescaleIntercept) != nullptr;
     const char* known_class = dcmFindNameOfUID(sop_class.c_str());
     return is_ct_class || (modality == "CT" && is_placed) || known_class == nullptr ? "" : known_class;
-}
-
-/// A Part 10 file says so after its preamble. An older one starts at once with an element of group 2 or 8.
-bool looks_like_dicom(std::string_view head) {
-    using namespace std::string_view_literals;
-    if (head.size() >= 132 && head.substr(128, 4) == "DICM") return true;
-    return head.size() >= 8 &&
-           (head.starts_with("\x02\0"sv) || head.starts_with("\x08\0"sv) || head.starts_with("\0\x08"sv));
 }
 
 } // namespace
@@ -230,6 +151,13 @@ std::string Slice::name() const {
 
 Error damaged_slice(const std::string& name, const std::string& damage) {
     return Error("{} cannot be used: {}. Copy or export it again", name, damage);
+}
+
+bool looks_like_dicom(std::string_view head) {
+    using namespace std::string_view_literals;
+    if (head.size() >= 132 && head.substr(128, 4) == "DICM") return true;
+    return head.size() >= 8 &&
+           (head.starts_with("\x02\0"sv) || head.starts_with("\x08\0"sv) || head.starts_with("\0\x08"sv));
 }
 
 Header read_header(const Files& files, const File& file) {

@@ -38,6 +38,7 @@ struct Slice {
     std::string series_uid;
     std::string series_number;
     std::string series_description;
+    std::string frame_of_reference;
     std::optional<PatientPosition> patient_position;
     std::string why_not_hu;
 
@@ -63,6 +64,9 @@ struct Header {
     std::string other;      ///< What a sound DICOM file is instead of a slice, such as "MR" or "a localizer".
     bool is_blank = false;  ///< Empty, or no more than part of a preamble.
 };
+
+/// A Part 10 file says so after its preamble. An older one starts at once with an element of group 2 or 8.
+bool looks_like_dicom(std::string_view head);
 
 Header read_header(const Files& files, const File& file);
 

@@ -1,32 +1,58 @@
 #pragma once
 
+#include "core/angle_map.hpp"
 #include "core/display.hpp"
+#include "core/outline.hpp"
 #include "core/shot.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace raydepth::io {
 
-/// Depth maps of one size, and how they were made.
+/// How a result was made. It never holds a path: folders are named after patients.
+struct Provenance {
+    Caption caption;
+    std::string options; ///< Those that say how the CT was read and changed, each after a space.
+    std::string backend;
+    std::vector<std::string> notes;
+    bool uncalibrated = false;
+    bool is_difference = false;
+
+    const char* units() const { return uncalibrated ? "uncalibrated" : "mm of water"; }
+};
+
+/// All of that for a table, which has no header to hold it.
+std::string one_line(const std::string& command, const Provenance& about);
+
+std::string as_csv(const AngleMap& map, const Shot& beam, const Provenance& about);
+
+/// Depth maps of one size.
 struct Maps {
     std::span<const float> depth_mm; ///< Map after map, each row by row from the top.
     std::span<const Shot> shots;
-    std::string calibration;
-    std::string input_options; ///< Never the input's path: folders are named after patients.
-    std::string backend;
+    Provenance about;
     Display display;
-
-    const char* units() const { return display.uncalibrated ? "uncalibrated" : "mm of water"; }
+    std::function<std::vector<Outline>(const Shot&)> outlines; ///< If set, what a picture has drawn over it.
 };
 
 /// Throws unless `path` has a known extension and can be written, so that this is known before the work is done.
 void check_map_path(const std::filesystem::path& path);
+/// The same for a depth volume, whose grid the format must be able to hold.
+void check_volume_path(const std::filesystem::path& path, const Grid& grid = {});
+void check_angles_path(const std::filesystem::path& path);
 
-/// Writes the format that the extension names, and returns the files. Several maps as PNG become numbered files.
+// Each writes the format that the extension names.
+
+/// Returns the files. Several maps as PNG become numbered files.
 std::vector<std::filesystem::path> write_maps(const std::filesystem::path& path, const Maps& maps);
+void write_volume(const std::filesystem::path& path, std::span<const float> depth_mm, const Grid& grid,
+                  const Shot& beam, const Provenance& about);
+/// `statistic` is what a picture shows.
+void write_angles(const std::filesystem::path& path, const AngleMap& map, Statistic statistic, const Shot& beam,
+                  const Provenance& about);
 
 } // namespace raydepth::io

@@ -8,10 +8,13 @@
 
 #include <freetype/freetype.h>
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/gtx/hash.hpp>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <locale>
+#include <unordered_map>
 #include <utility>
 
 namespace raydepth::io {
@@ -89,18 +92,7 @@ private:
     Owned<FT_FaceRec, FT_Done_Face> face_;
 };
 
-} // namespace
-
-void write_picture(OutputFile& file, const Maps& maps) {
-    const Shot& shot = maps.shots.front();
-    Picture picture(shot.size);
-    tbb::parallel_for(0, shot.size.y, [&](int y) {
-        for (int x = 0; x < shot.size.x; ++x)
-            picture.at(x, y) = 255.0F * shade(maps.depth_mm, shot.size, {x, y}, maps.display) + 0.5F;
-    });
-
-    const float scale = std::max(static_cast<float>(std::min(shot.size.x, shot.size.y)) / 760, 1.0F);
-    const Annotations marks = annotate(shot, maps.display, maps.calibration, scale);
+void draw(Picture& picture, const Annotations& marks) {
     for (const Annotations::Box& box : marks.boxes) {
         const glm::ivec2 low(box.low), high(box.high);
         for (int y = low.y; y < high.y; ++y) {
@@ -109,10 +101,50 @@ void write_picture(OutputFile& file, const Maps& maps) {
     }
     Typesetter typesetter;
     for (const Annotations::Label& label : marks.labels) typesetter.draw(picture, label);
+}
 
-    auto fields = describe(maps);
-    fields.emplace_back("raydepth_display", maps.display.as_options());
-    write_png(file, picture, std::move(fields));
+void draw(Picture& picture, const Outline& outline, float width) {
+    // Strokes meet, so each pixel takes the most that any one of them covers.
+    std::unordered_map<glm::ivec2, float> coverage;
+    const glm::vec2 last = picture.size - 1;
+    for (const auto& [from, to] : outline.strokes) {
+        const glm::vec2 along = to - from;
+        const glm::ivec2 low = glm::clamp(glm::min(from, to) - width, glm::vec2(0), last),
+                         high = glm::clamp(glm::max(from, to) + width, glm::vec2(0), last);
+        for (int y = low.y; y <= high.y; ++y) {
+            for (int x = low.x; x <= high.x; ++x) {
+                const glm::vec2 away = glm::vec2(x, y) + 0.5F - from;
+                const float share =
+                    std::clamp(glm::dot(away, along) / std::max(glm::dot(along, along), 1e-6F), 0.0F, 1.0F);
+                const float ink = std::min((width + 1) / 2 - glm::length(away - share * along), 1.0F);
+                if (ink > 0) coverage[{x, y}] = std::max(coverage[{x, y}], ink);
+            }
+        }
+    }
+    for (const auto& [pixel, ink] : coverage) blend(picture, pixel, outline.colour * glm::vec4(1, 1, 1, ink));
+}
+
+} // namespace
+
+Picture paint_map(const Maps& maps) {
+    const Shot& shot = maps.shots.front();
+    Picture picture(shot.size);
+    tbb::parallel_for(0, shot.size.y, [&](int y) {
+        for (int x = 0; x < shot.size.x; ++x)
+            picture.at(x, y) = 255.0F * shade(maps.depth_mm, shot.size, {x, y}, maps.display) + 0.5F;
+    });
+    const float scale = std::max(static_cast<float>(std::min(shot.size.x, shot.size.y)) / 760, 1.0F);
+    if (maps.outlines && maps.display.annotated) {
+        for (const Outline& outline : maps.outlines(shot)) draw(picture, outline, outline_width * scale);
+    }
+    draw(picture, annotate(shot, maps.display, maps.about.caption, scale));
+    return picture;
+}
+
+Picture paint_marks(glm::ivec2 size, const Annotations& marks) {
+    Picture picture(size);
+    draw(picture, marks);
+    return picture;
 }
 
 } // namespace raydepth::io

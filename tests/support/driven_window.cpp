@@ -76,6 +76,18 @@ void DrivenWindow::click(glm::ivec2 at, int button) {
     xdotool({"click", std::to_string(button)});
 }
 
+void DrivenWindow::hover(glm::ivec2 at) {
+    // The window takes events in order, and lets a frame pass between a move and a key.
+    move_to(at);
+    keys({"shift"});
+}
+
+void DrivenWindow::click_tab(glm::ivec2 at) {
+    hover(at);
+    click(at);
+    keys({"shift"});
+}
+
 void DrivenWindow::drag(glm::ivec2 from, glm::ivec2 to, int button) {
     move_to(from);
     xdotool({"mousedown", std::to_string(button)});
@@ -106,10 +118,17 @@ fs::path DrivenWindow::last_picture() const {
 SavedMap DrivenWindow::screenshot() {
     ++screenshots_;
     keys({"s"});
-    const fs::path map = last_picture().replace_extension(".mha");
-    if (!comes_true([&] { return fs::exists(map) && fs::file_size(map) > 0; }))
-        throw Error("no screenshot came: {}", viewer_.err());
-    return SavedMap(map);
+    return SavedMap(once_written(last_picture().replace_extension(".mha")));
+}
+
+fs::path DrivenWindow::saved(const std::string& extension) const {
+    return once_written(folder / ("raydepth-0001" + extension));
+}
+
+fs::path DrivenWindow::once_written(const fs::path& path) const {
+    if (!comes_true([&] { return fs::exists(path) && fs::file_size(path) > 0; }))
+        throw Error("{} was not saved: {}", path.filename().string(), viewer_.err());
+    return path;
 }
 
 long DrivenWindow::cpu_ticks() const {

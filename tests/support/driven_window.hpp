@@ -33,6 +33,9 @@ public:
     void keys(const Words& names);
     void enter(const std::string& text);
     void click(glm::ivec2 at, int button = 1);
+    void hover(glm::ivec2 at);
+    /// A tab takes a click only once it has been hovered over.
+    void click_tab(glm::ivec2 at);
     void drag(glm::ivec2 from, glm::ivec2 to, int button = 1);
     void hold(const std::string& key, const std::function<void()>& meanwhile);
     void open_by_dialog(const std::string& path);
@@ -41,6 +44,8 @@ public:
     /// Presses S, and reads what that saved.
     SavedMap screenshot();
     std::filesystem::path last_picture() const;
+    /// Waits for the first file with that extension to be saved.
+    std::filesystem::path saved(const std::string& extension) const;
 
     /// Clock ticks of CPU time that the viewer has used.
     long cpu_ticks() const;
@@ -51,6 +56,7 @@ public:
 private:
     std::string xdotool(const Words& arguments) const;
     void move_to(glm::ivec2 at);
+    std::filesystem::path once_written(const std::filesystem::path& path) const;
 
     const Screen* screen_;
     Process viewer_;

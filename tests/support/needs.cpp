@@ -11,6 +11,24 @@ namespace raydepth::test {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::vector<float> poisoned(const Shot& shot, std::size_t count, const std::function<void(std::span<float>)>& fill) {
+    constexpr std::ptrdiff_t fence = 64;
+    std::vector<float> fenced(count + 2 * fence, NAN);
+    fill(std::span(fenced).subspan(fence, count));
+    const auto is_nan = [](float value) { return std::isnan(value); };
+    EXPECT_EQ(std::count_if(fenced.begin(), fenced.begin() + fence, is_nan) +
+                  std::count_if(fenced.end() - fence, fenced.end(), is_nan),
+              2 * fence);
+    fenced.resize(fence + count);
+    fenced.erase(fenced.begin(), fenced.begin() + fence);
+    EXPECT_EQ(std::ranges::count_if(fenced, is_nan), 0) << "values were left unwritten: " << shot.as_options();
+    return fenced;
+}
+
+} // namespace
+
 bool is_required(std::string_view need) {
     const char* required = std::getenv("RAYDEPTH_TEST_REQUIRE");
     return required != nullptr && std::string_view(required).find(need) != std::string_view::npos;
@@ -54,14 +72,14 @@ Engine OnEachBackend::engine_for(Volume volume, const char* calibration) {
 }
 
 std::vector<float> render_poisoned(const Engine& engine, const Shot& shot, Block block) {
-    constexpr std::ptrdiff_t fence = 64;
-    std::vector<float> fenced(shot.pixel_count() + 2 * fence, NAN);
-    const std::span<float> image = std::span(fenced).subspan(fence, shot.pixel_count());
-    engine.render(shot, {block}, image);
-    const auto is_nan = [](float value) { return std::isnan(value); };
-    EXPECT_EQ(std::ranges::count_if(image, is_nan), 0) << "pixels were left unwritten: " << shot.as_options();
-    EXPECT_EQ(std::ranges::count_if(fenced, is_nan) - std::ranges::count_if(image, is_nan), 2 * fence);
-    return {image.begin(), image.end()};
+    return poisoned(shot, shot.pixel_count(), [&](std::span<float> image) { engine.render(shot, {block}, image); });
+}
+
+std::vector<float> depth_volume_poisoned(const Engine& engine, const Shot& shot, VoxelBlock block) {
+    const Grid& grid = engine.volume().grid;
+    Progress progress;
+    return poisoned(shot, grid.voxel_count(),
+                    [&](std::span<float> voxels) { engine.depth_to(shot, grid, block, voxels, progress); });
 }
 
 } // namespace raydepth::test

@@ -45,6 +45,7 @@ protected:
 
 /// Renders into a buffer of NaN, and fails the test unless every pixel and nothing around them was written.
 std::vector<float> render_poisoned(const Engine& engine, const Shot& shot, Block block = {16, 16});
+std::vector<float> depth_volume_poisoned(const Engine& engine, const Shot& shot, VoxelBlock block = {8, 4, 2});
 
 } // namespace raydepth::test
 

@@ -31,15 +31,29 @@ Volume open(const io::Input& input) {
     return io::read_volume(input, progress);
 }
 
-void expect_contract(const Engine& engine, const Shot& shot, std::span<const float> depth_mm, std::size_t samples) {
+namespace {
+
+void expect_within(const Shot& shot, std::span<const bench::ExactPixel> exact, std::span<const float> depth_mm,
+                   double rare_linear_mm) {
     SCOPED_TRACE(shot.as_options());
     bench::Errors errors;
-    errors.add(bench::exact_pixels(engine, shot, samples), depth_mm);
-    ASSERT_GT(errors.count(), 0U) << "no ray is deeper than 10 mm, so nothing was checked";
+    errors.add(exact, depth_mm);
+    ASSERT_GT(errors.count(), 0U) << "the contract counts none of it, so nothing was checked";
     const bool linear = shot.interpolation == Interpolation::linear;
     EXPECT_LE(errors.mean_mm(), linear ? 0.12 : 0.01);
     EXPECT_LE(errors.quantile_mm(0.99), linear ? 0.7 : 0.03);
-    EXPECT_LE(errors.quantile_mm(0.999), linear ? 1.5 : 0.1);
+    EXPECT_LE(errors.quantile_mm(0.999), linear ? rare_linear_mm : 0.1);
+}
+
+} // namespace
+
+void expect_contract(const Engine& engine, const Shot& shot, std::span<const float> depth_mm, std::size_t samples) {
+    expect_within(shot, bench::exact_pixels(engine, shot, samples), depth_mm, 1.5);
+}
+
+void expect_volume_contract(const Engine& engine, const Shot& shot, std::span<const float> depth_mm,
+                            std::size_t samples) {
+    expect_within(shot, bench::exact_voxels(engine, shot, samples), depth_mm, 2.0);
 }
 
 } // namespace raydepth::test

@@ -27,5 +27,8 @@ inline Volume phantom(const std::string& size) {
 /// The accuracy contract for any one image, at up to `samples` of its pixels.
 void expect_contract(const Engine& engine, const Shot& shot, std::span<const float> depth_mm,
                      std::size_t samples = 4000);
+/// The same for a depth volume.
+void expect_volume_contract(const Engine& engine, const Shot& shot, std::span<const float> depth_mm,
+                            std::size_t samples);
 
 } // namespace raydepth::test

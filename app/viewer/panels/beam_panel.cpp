@@ -29,18 +29,6 @@ void draw_angle(const char* name, double& degrees) {
     ImGui::PopID();
 }
 
-void draw_isocenter(Shot& shot) {
-    row("Isocenter", "In patient mm: left, posterior, superior. Panning moves it.");
-    const float width = share_of_line(3);
-    for (int axis = 0; axis < 3; ++axis) {
-        if (axis > 0) ImGui::SameLine();
-        ImGui::PushID(axis);
-        ImGui::SetNextItemWidth(width);
-        drag_number("##isocenter", shot.isocenter_mm[axis], 0.5, -max_distance_mm, max_distance_mm, "%.1f");
-        ImGui::PopID();
-    }
-}
-
 void draw_stop(Shot& shot) {
     row("Stop plane", "End the rays this far beyond the isocenter plane. At 0 the map is the depth to that plane.");
     bool stops = shot.stop_mm.has_value();
@@ -65,7 +53,9 @@ void draw_beam_panel(State& state) {
     draw_angle("Collimator", shot.angles.collimator_deg);
     row("Position", "How the patient lies, which decides what the angles mean.");
     choose("##position", shot.position);
-    draw_isocenter(shot);
+    row("Isocenter",
+        "In patient mm: left, posterior, superior. Panning moves it, as does dragging its ring on a slice.");
+    drag_point("isocenter", shot.isocenter_mm, 0.5, max_distance_mm);
     row("SAD", "Distance from the source to the isocenter.");
     drag_number("##sad", shot.sad_mm, 2, min_sad_mm, max_distance_mm, "%.1f mm");
     draw_stop(shot);

@@ -15,10 +15,10 @@ void draw_choice(State& state, FileDialog& files) {
                  "on the window too.");
     if (!ImGui::BeginCombo("##calibration", state.engine->calibration().name().c_str())) return;
     for (const char* name : built_in_calibrations) {
-        if (ImGui::Selectable(name, state.settings.calibration == name)) state.calibrate(name);
+        if (ImGui::Selectable(name, state.engine->calibration().name() == name)) state.calibrate(name);
     }
     if (ImGui::Selectable("From a file...")) {
-        files.ask(FileDialog::Wanted::table, [&state](const std::string& path) { state.calibrate(path); });
+        files.ask("Open a calibration table", [&state](const std::string& path) { state.calibrate(path); });
     }
     ImGui::EndCombo();
 }

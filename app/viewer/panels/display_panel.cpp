@@ -35,15 +35,18 @@ void draw_contours(Display& display) {
 } // namespace
 
 void toggle_contours(Display& display) {
-    const float width_mm = display.window().y - display.window().x;
-    display.contour_mm = display.contour_mm > 0 ? 0 : static_cast<float>(round_step_below(width_mm / 5));
+    display.contour_mm = display.contour_mm > 0 ? 0 : display.line_interval_mm();
 }
 
 void draw_display_panel(State& state) {
     Display& display = state.settings.display;
     ImGui::SeparatorText("Display");
     row("Colours");
-    choose("##colours", display.colour_map);
+    if (display.is_difference) {
+        ImGui::TextDisabled("blue less, orange more");
+    } else {
+        choose("##colours", display.colour_map);
+    }
     draw_window(state);
     draw_contours(display);
     row("Annotations");

@@ -13,8 +13,14 @@ namespace raydepth::app {
 
 namespace fs = std::filesystem;
 
-void FileDialog::ask(Wanted wanted, std::function<void(const std::string&)> use) {
-    wanted_ = wanted;
+void FileDialog::ask_for_volume(const char* title, std::function<void(const std::string&)> use) {
+    ask(title, std::move(use));
+    wants_volume_ = true;
+}
+
+void FileDialog::ask(const char* title, std::function<void(const std::string&)> use) {
+    title_ = title;
+    wants_volume_ = false;
     use_ = std::move(use);
     std::error_code gone;
     enter(folder_.empty() ? fs::current_path(gone) : folder_);
@@ -72,7 +78,7 @@ std::optional<std::string> FileDialog::draw_entries() {
 }
 
 std::optional<std::string> FileDialog::draw_buttons() {
-    if (wanted_ == Wanted::table) return std::nullopt;
+    if (!wants_volume_) return std::nullopt;
     paragraph("Pick a file, or open a whole folder of DICOM files. Any one slice opens its series.", theme::dim);
     std::optional<std::string> chosen;
     if (ImGui::Button("Open this folder")) chosen = folder_.string();
@@ -83,7 +89,7 @@ std::optional<std::string> FileDialog::draw_buttons() {
 }
 
 void FileDialog::draw() {
-    if (!begin_dialog(wanted_ == Wanted::volume ? "Open a CT" : "Open a calibration table", 42)) return;
+    if (!begin_dialog(title_, 42)) return;
     std::optional<std::string> chosen;
     for (const std::optional<std::string>& answer : {draw_path_field(), draw_entries(), draw_buttons()}) {
         if (answer) chosen = answer;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -12,9 +11,10 @@ namespace raydepth::app {
 /// Lets the user walk through folders, or type a path.
 class FileDialog {
 public:
-    enum class Wanted : std::uint8_t { volume, table };
-
-    void ask(Wanted wanted, std::function<void(const std::string&)> use);
+    /// For a file. `title` must be a literal.
+    void ask(const char* title, std::function<void(const std::string&)> use);
+    /// For that, a folder or the phantom.
+    void ask_for_volume(const char* title, std::function<void(const std::string&)> use);
     bool is_open() const { return static_cast<bool>(use_); }
     void draw();
 
@@ -32,7 +32,8 @@ private:
     std::optional<std::string> draw_entries();
     std::optional<std::string> draw_buttons();
 
-    Wanted wanted_ = Wanted::volume;
+    const char* title_ = "";
+    bool wants_volume_ = false;
     std::function<void(const std::string&)> use_;
     std::filesystem::path folder_;
     std::vector<Entry> entries_;

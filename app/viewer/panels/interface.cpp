@@ -4,74 +4,93 @@
 #include "app/viewer/panels/widgets.hpp"
 #include "app/viewer/theme.hpp"
 
-#include <glm/common.hpp>
-
-#include <cmath>
-
 namespace raydepth::app {
 namespace {
 
 constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 template <class Draw>
-void region(const char* name, glm::vec2 corner, glm::vec2 size, ImGuiWindowFlags flags, Draw draw) {
-    if (size.x <= 0 || size.y <= 0) return;
-    ImGui::SetNextWindowPos(corner);
-    ImGui::SetNextWindowSize(size);
+void region(const char* name, const Area& area, ImGuiWindowFlags flags, Draw draw) {
+    if (area.empty()) return;
+    ImGui::SetNextWindowPos(area.corner);
+    ImGui::SetNextWindowSize(area.size);
     flags |= ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
              ImGuiWindowFlags_NoBringToFrontOnFocus;
     if (ImGui::Begin(name, nullptr, flags)) draw();
     ImGui::End();
 }
 
-void draw_controls_help() {
-    ImGui::SeparatorText("Controls");
-    paragraph("Drag to orbit, Shift-drag to pan, right-drag to window. Wheel zooms. H hides the panels.", theme::dim);
+template <class Draw>
+void in_pane(const WindowLayout& layout, std::size_t pane, Draw draw) {
+    region(names_of<Pane>.at(pane), layout.panes.at(pane), fixed | ImGuiWindowFlags_NoBackground, draw);
+}
+
+void draw_tools(State& state) {
+    const glm::vec2 half(share_of_line(2), 0);
+    if (ImGui::Button("Ray probe", half)) state.toggle(Drawer::probe);
+    tooltip("Plot HU, density and depth along a ray (P). Click a pixel to choose it.");
+    ImGui::SameLine();
+    if (ImGui::Button("Angle map", half)) state.toggle(Drawer::angles);
+    tooltip("Depth to the target or the isocenter, over gantry and couch (A).");
+    paragraph(
+        "Drag to orbit, Shift-drag to pan, right-drag to window. Wheel zooms. M maximises a view. H hides the panels.",
+        theme::dim);
 }
 
 } // namespace
 
-renderer::Viewport Interface::lay_out(State& state, glm::ivec2 framebuffer_size) {
-    const ImGuiIO& io = ImGui::GetIO();
-    const bool has_columns = !panels_hidden_ && io.DisplaySize.x >= lines(52);
-    column_width_ = has_columns ? std::round(lines(19.5F)) : 0;
-    bar_height_ = io.DisplaySize.y >= lines(8) ? std::round(lines(1.9F)) : 0;
-    const glm::ivec2 corner(glm::round(glm::vec2(column_width_, bar_height_) * glm::vec2(io.DisplayFramebufferScale)));
-    const glm::ivec2 size = glm::clamp(framebuffer_size - corner * glm::ivec2(2, 1), 1, max_image_side);
-    state.resize(size);
-    return {corner, size};
-}
-
-template <class Draw>
-void Interface::in_picture(Draw draw) const {
-    const glm::vec2 size = glm::vec2(ImGui::GetIO().DisplaySize) - glm::vec2(2 * column_width_, bar_height_);
-    region("Picture", {column_width_, 0}, size, fixed | ImGuiWindowFlags_NoBackground, draw);
+Interface::Viewports Interface::lay_out(State& state, glm::ivec2 framebuffer_size) {
+    layout_ = WindowLayout(state, panels_hidden_);
+    Viewports viewports{};
+    for (std::size_t pane = 0; pane < viewports.size(); ++pane)
+        viewports.at(pane) = layout_.panes.at(pane).viewport(framebuffer_size);
+    if (!layout_.panes[0].empty()) state.resize(viewports[0].size);
+    for (std::size_t view = 0; view < slice_views_.size(); ++view)
+        state.views.sizes.at(view) = viewports.at(view + 1).size;
+    return viewports;
 }
 
 void Interface::take_input(State& state) {
     take_keys(state);
-    if (state.engine) in_picture([&] { main_view_.take_mouse(state); });
+    if (!state.engine) return;
+    in_pane(layout_, 0, [&] { main_view_.take_mouse(state); });
+    for (std::size_t view = 0; view < slice_views_.size(); ++view)
+        in_pane(layout_, view + 1, [&] { slice_views_.at(view).take_mouse(state); });
+}
+
+void Interface::draw_right_column(State& state) {
+    if (!state.engine || !ImGui::BeginTabBar("right")) return;
+    tab("Launch", state.wants_sweep_tab, [&] {
+        ImGui::Dummy({0, 0});
+        draw_launch_panel(state);
+        draw_calibration_panel(state, files_);
+    });
+    tab("Slices", false, [&] { draw_slices_panel(state); });
+    const StudyRequest& request = state.study->request();
+    const bool is_first = !std::exchange(has_drawn_tabs_, true);
+    tab("Plan", is_first && !state.study->compares() && (state.study->beam() || !request.target.empty()),
+        [&] { draw_plan_panel(state, files_); });
+    tab("Compare", is_first && state.study->compares(), [&] { draw_compare_panel(state, files_); });
+    ImGui::EndTabBar();
 }
 
 void Interface::draw(State& state) {
-    const glm::vec2 window = ImGui::GetIO().DisplaySize;
-    const glm::vec2 column(column_width_, window.y - bar_height_);
-
-    region("Settings", {0, 0}, column, 0, [&] {
+    region("Settings", layout_.left, 0, [&] {
         draw_volume_panel(state, files_);
         if (!state.engine) return;
         draw_beam_panel(state);
         draw_display_panel(state);
-        draw_controls_help();
+        draw_tools(state);
     });
-    region("Launch", {window.x - column.x, 0}, column, 0, [&] {
-        if (!state.engine) return;
-        draw_launch_panel(state);
-        draw_calibration_panel(state, files_);
-    });
-    in_picture([&] { main_view_.draw(state); });
-    region("Status", {0, column.y}, {window.x, bar_height_}, fixed, [&] { draw_status_bar(state); });
+    region("Right", layout_.right, 0, [&] { draw_right_column(state); });
+    in_pane(layout_, 0, [&] { main_view_.draw(state); });
+    for (std::size_t view = 0; state.engine && view < slice_views_.size(); ++view)
+        in_pane(layout_, view + 1, [&] { slice_views_.at(view).draw(state); });
+    region("Drawer", layout_.drawer, fixed,
+           [&] { state.drawer == Drawer::angles ? draw_angle_panel(state) : draw_probe_panel(state); });
+    region("Status", layout_.status, fixed, [&] { draw_status_bar(state); });
 
+    if (state.loader.is_slow()) draw_progress(state.loader, layout_.middle.corner + layout_.middle.size / 2.0F);
     if (files_.is_open()) {
         files_.draw();
     } else {
@@ -84,7 +103,8 @@ std::string Interface::title(const State& state) const {
     if (state.failed_load)
         return state.failed_load->failure_as<io::ChoiceNeeded>() ? "A question - raydepth"
                                                                  : "A file could not be opened - raydepth";
-    if (state.trial.is_running()) return "Timing blocks - raydepth";
+    if (state.trial.is_running() || state.voxel_trial.blocks_left() > 0) return "Timing blocks - raydepth";
+    if (state.angle_trial.is_running()) return "Measuring angles - raydepth";
     if (files_.is_open() && ImGui::GetIO().WantTextInput) return "Open - raydepth";
     return state.engine ? fmt::format("{} - {} - raydepth", state.input_name(), state.engine->calibration().name())
                         : "raydepth";
@@ -109,6 +129,10 @@ void Interface::take_keys(State& state) {
     if (pressed(ImGuiKey_F)) state.fit_window();
     if (pressed(ImGuiKey_C)) toggle_contours(state.settings.display);
     if (pressed(ImGuiKey_S)) state.wants_screenshot = true;
+    if (pressed(ImGuiKey_V)) state.wants_depth_volume = true;
+    if (pressed(ImGuiKey_P)) state.toggle(Drawer::probe);
+    if (pressed(ImGuiKey_A)) state.toggle(Drawer::angles);
+    if (pressed(ImGuiKey_I)) state.shot.isocenter_mm = state.views.crosshair_mm;
     if (pressed(ImGuiKey_B)) state.sweep_blocks();
     if (pressed(ImGuiKey_G))
         state.overlay_kind =

@@ -1,19 +1,21 @@
 #pragma once
 
 #include "app/viewer/panels/file_dialog.hpp"
+#include "app/viewer/panels/layout.hpp"
 #include "app/viewer/panels/load_dialog.hpp"
 #include "app/viewer/panels/main_view.hpp"
-#include "app/viewer/state.hpp"
-#include "renderer/presenter.hpp"
+#include "app/viewer/panels/slice_view.hpp"
 
 namespace raydepth::app {
 
-/// The picture in the middle, a column of panels on each side, a status bar below, and the keys.
+/// The views, the panels and the keys.
 class Interface {
 public:
-    /// Divides the window, sizes the shot to the picture's share, and returns that share.
-    renderer::Viewport lay_out(State& state, glm::ivec2 framebuffer_size);
-    /// The keys, and the mouse over the picture. What the panels change counts from the next frame.
+    using Viewports = std::array<renderer::Viewport, names_of<Pane>.size()>;
+
+    /// Divides the window, sizes the shot and the slices to their shares, and returns those shares.
+    Viewports lay_out(State& state, glm::ivec2 framebuffer_size);
+    /// The keys, and the mouse over the views. What the panels change counts from the next frame.
     void take_input(State& state);
     void draw(State& state);
 
@@ -22,14 +24,14 @@ public:
 
 private:
     void take_keys(State& state);
-    template <class Draw>
-    void in_picture(Draw draw) const;
+    void draw_right_column(State& state);
 
     bool panels_hidden_ = false;
     bool wants_to_quit_ = false;
-    float column_width_ = 0;
-    float bar_height_ = 0;
+    bool has_drawn_tabs_ = false;
+    WindowLayout layout_;
     MainView main_view_;
+    std::array<SliceView, 3> slice_views_{SliceView(Cut::axial), SliceView(Cut::coronal), SliceView(Cut::sagittal)};
     FileDialog files_;
     LoadDialog load_dialog_;
 };

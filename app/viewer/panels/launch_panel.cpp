@@ -12,21 +12,8 @@ namespace {
 /// Past every device's limit, so that an illegal block can be tried and explained.
 constexpr int longest_typed_side = 4096;
 
-void draw_block_side(State& state, const char* name, int axis) {
-    row(name, "Type a number, or halve and double it here or with the arrow keys.");
-    ImGui::PushID(axis);
-    glm::ivec2 step(0);
-    step[axis] = 1;
-    const float width = share_of_line(3);
-    if (ImGui::Button("÷ 2", {width, 0})) step_block(state, -step);
-    ImGui::SameLine();
-    ImGui::SetNextItemWidth(width);
-    Block block = state.typed_block;
-    if (ImGui::DragInt("##side", &block[axis], 0.15F, 1, longest_typed_side, "%d", ImGuiSliderFlags_AlwaysClamp))
-        state.type_block(block);
-    ImGui::SameLine();
-    if (ImGui::Button("× 2", {width, 0})) step_block(state, step);
-    ImGui::PopID();
+int stepped(int side, int step) {
+    return std::clamp(step > 0 ? side * 2 : side / 2, 1, longest_typed_side);
 }
 
 void draw_grid(const State& state, bool on_gpu) {
@@ -54,8 +41,9 @@ void draw_lattices(const State& state, const std::vector<glm::ivec2>& lattices) 
 }
 
 void draw_shape(State& state, bool on_gpu) {
-    draw_block_side(state, on_gpu ? "Block x" : "Tile x", 0);
-    draw_block_side(state, on_gpu ? "Block y" : "Tile y", 1);
+    Block typed = state.typed_block;
+    if (block_side(on_gpu ? "Block x" : "Tile x", typed.x)) state.type_block(typed);
+    if (block_side(on_gpu ? "Block y" : "Tile y", typed.y)) state.type_block(typed);
     const Block block = state.launch.block;
     if (const auto reason = why_illegal(state.typed_block, state.shot.size, state.engine->backend().limits())) {
         paragraph(fmt::format("Not launched: {}. {}x{} is still in use.", *reason, block.x, block.y), theme::bad);
@@ -66,7 +54,10 @@ void draw_shape(State& state, bool on_gpu) {
 
 void draw_gpu_switches(State& state) {
     bool layered = state.engine->backend().has_layers();
-    if (ImGui::Checkbox("Layered textures", &layered)) state.use_layout(layered ? Layout::automatic : Layout::lean);
+    if (ImGui::Checkbox("Layered textures", &layered)) {
+        state.settings.machine.layout = layered ? Layout::automatic : Layout::lean;
+        state.revise();
+    }
     tooltip("Rays read a stack of 2D layers for each axis, at half the cost of the 3D texture. Off, they read one 3D "
             "texture, which takes less memory.");
     ImGui::SameLine();
@@ -77,14 +68,10 @@ void draw_gpu_switches(State& state) {
 void draw_tabs(State& state) {
     const float bottom = ImGui::GetCursorPosY() + lines(16.8F);
     if (ImGui::BeginTabBar("launch")) {
-        const auto tab = [&](const char* name, auto draw, bool comes_forward = false) {
-            if (!ImGui::BeginTabItem(name, nullptr, comes_forward ? ImGuiTabItemFlags_SetSelected : 0)) return;
-            draw(state);
-            ImGui::EndTabItem();
-        };
-        tab("Frame time", draw_time_tab);
-        tab("Occupancy", draw_occupancy_tab);
-        tab("Sweep", draw_sweep_tab, std::exchange(state.wants_sweep_tab, false));
+        tab("Frame time", false, [&] { draw_time_tab(state); });
+        tab("Occupancy", false, [&] { draw_occupancy_tab(state); });
+        tab("Sweep", std::exchange(state.wants_sweep_tab, false), [&] { draw_sweep_tab(state); });
+        tab("3D", false, [&] { draw_voxel_tab(state); });
         ImGui::EndTabBar();
     }
     // One height for all, so that what is below stays put.
@@ -93,18 +80,31 @@ void draw_tabs(State& state) {
 
 } // namespace
 
+bool block_side(const char* name, int& side) {
+    const int before = side;
+    row(name, "Type a number, or halve and double it. For the image, the arrow keys do that too.");
+    ImGui::PushID(name);
+    const float width = share_of_line(3);
+    if (ImGui::Button("÷ 2", {width, 0})) side = stepped(side, -1);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(width);
+    ImGui::DragInt("##side", &side, 0.15F, 1, longest_typed_side, "%d", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SameLine();
+    if (ImGui::Button("× 2", {width, 0})) side = stepped(side, 1);
+    ImGui::PopID();
+    return side != before;
+}
+
 void step_block(State& state, glm::ivec2 steps) {
     Block block = state.typed_block;
     for (int axis = 0; axis < 2; ++axis) {
-        if (steps[axis] != 0)
-            block[axis] = std::clamp(steps[axis] > 0 ? block[axis] * 2 : block[axis] / 2, 1, longest_typed_side);
+        if (steps[axis] != 0) block[axis] = stepped(block[axis], steps[axis]);
     }
     state.type_block(block);
 }
 
 void draw_launch_panel(State& state) {
     const bool on_gpu = state.engine->backend_kind() == BackendKind::cuda;
-    ImGui::SeparatorText("Launch");
     fact(on_gpu ? "GPU" : "CPU", state.engine->backend().device_name());
     draw_shape(state, on_gpu);
     if (on_gpu) draw_gpu_switches(state);

@@ -17,4 +17,7 @@ private:
     std::optional<RawForm> raw_form_;
 };
 
+/// A bar and a button to cancel, around a place on the screen.
+void draw_progress(Loader& loader, glm::vec2 centre);
+
 } // namespace raydepth::app

@@ -1,52 +1,20 @@
 #include "app/viewer/panels/main_view.hpp"
 
 #include "app/viewer/navigation.hpp"
+#include "app/viewer/panels/marks.hpp"
 #include "app/viewer/panels/widgets.hpp"
 #include "app/viewer/theme.hpp"
-#include "core/annotations.hpp"
+#include "engine/provenance.hpp"
 
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 
 namespace raydepth::app {
 namespace {
 
-/// Pixels of the image to a unit of the interface. It is not 1 on Wayland's HiDPI screens.
-glm::vec2 pixels_per_unit() {
-    return ImGui::GetIO().DisplayFramebufferScale;
-}
-
-/// Text on a dark plate, kept inside the picture.
-void draw_tag(const std::string& text, glm::vec2 wanted_corner) {
-    const glm::vec2 padding = ImGui::GetStyle().FramePadding,
-                    size = glm::vec2(ImGui::CalcTextSize(text.c_str())) + 2.0F * padding;
-    const glm::vec2 at =
-        glm::min(wanted_corner, glm::vec2(ImGui::GetWindowPos()) + glm::vec2(ImGui::GetWindowSize()) - size);
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(at, at + size, IM_COL32(0, 0, 0, 190), ImGui::GetStyle().FrameRounding);
-    list.AddText(at + padding, IM_COL32_WHITE, text.c_str());
-}
-
-void draw_annotations(const State& state) {
-    const glm::vec2 corner = ImGui::GetWindowPos(), per_unit = pixels_per_unit();
-    const Annotations marks = annotate(state.shot, state.settings.display, state.engine->calibration().name(),
-                                       ImGui::GetStyle().FontScaleDpi * per_unit.x);
-    ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    for (const Annotations::Box& box : marks.boxes) {
-        list.AddRectFilled(corner + box.low / per_unit, corner + box.high / per_unit, ImGui::GetColorU32(box.colour));
-    }
-    for (const Annotations::Label& label : marks.labels) {
-        const float height = label.height / per_unit.y;
-        const glm::vec2 size = ImGui::GetFont()->CalcTextSizeA(height, FLT_MAX, 0, label.text.c_str());
-        const glm::vec2 at = glm::round(corner + label.at / per_unit - label.pivot * size);
-        list.AddText(nullptr, height, at + 1.0F, ImGui::GetColorU32(Annotations::shadow), label.text.c_str());
-        list.AddText(nullptr, height, at, IM_COL32_WHITE, label.text.c_str());
-    }
-}
-
 /// Tints the blocks that the guard cuts, and as much of their overhang as there is room for.
 void draw_overhang(glm::ivec2 image, Block block) {
     const glm::vec2 corner = ImGui::GetWindowPos();
-    const auto on_screen = [&](glm::ivec2 pixel) { return corner + glm::vec2(pixel) / pixels_per_unit(); };
     const glm::vec2 whole = on_screen(image / block * block), inside = on_screen(image);
     const glm::vec2 launched = glm::min(on_screen(grid_covering(image, block) * block), inside + lines(2));
     const auto band = [&](ImDrawList* list, glm::vec2 from, glm::vec2 to, const glm::vec4& colour) {
@@ -59,7 +27,9 @@ void draw_overhang(glm::ivec2 image, Block block) {
 
 void draw_overlay(const State& state) {
     const std::optional<BlockOverlay::Subject>& shown = state.overlay.shown();
-    if (!shown || shown->kind != state.overlay_kind || shown->frame.shot.size != state.shot.size) return;
+    if (!shown || !state.study->is_plain() || shown->kind != state.overlay_kind ||
+        shown->frame.shot.size != state.shot.size)
+        return;
     // On a GPU it is a frame or two behind the view. On the CPU it waits for the view to rest.
     if (state.live.path() == Path::cpu && shown->frame.shot != state.shot) return;
     const glm::vec2 corner = ImGui::GetWindowPos(), size = ImGui::GetWindowSize();
@@ -79,48 +49,47 @@ void draw_overlay(const State& state) {
 
 /// The ray is integrated exactly for this, so the figure is right even over a draft.
 void draw_depth_under_cursor(const State& state) {
-    const glm::vec2 mouse = ImGui::GetMousePos(), corner = ImGui::GetWindowPos();
-    const glm::ivec2 pixel((mouse - corner) * pixels_per_unit());
-    const std::string text = fmt::format("{:.1f} {}", state.engine->probe_mm(state.shot, pixel),
-                                         state.settings.display.uncalibrated ? "uncalibrated" : "mm");
-    draw_tag(text, mouse + lines(1));
+    draw_tag(reading_text(state, read_pixel(*state.study, state.shot, mouse_place())),
+             glm::vec2(ImGui::GetMousePos()) + lines(1));
 }
 
-void draw_progress(Loader& loader) {
-    const glm::vec2 size(lines(20), 0);
-    ImGui::SetNextWindowPos(glm::vec2(ImGui::GetWindowPos()) + glm::vec2(ImGui::GetWindowSize()) / 2.0F,
-                            ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize(size);
-    ImGui::Begin("Loading", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
-    paragraph(loader.progress().stage());
-    // A negative fraction is ImGui's bar for a step of unknown length.
-    const float fraction = loader.progress().fraction();
-    ImGui::ProgressBar(fraction > 0 ? fraction : -static_cast<float>(ImGui::GetTime()), {-1, lines(0.4F)}, "");
-    if (ImGui::Button("Cancel")) loader.cancel();
-    ImGui::End();
+void draw_probe_mark(const State& state) {
+    const glm::vec2 at = on_screen(state.shot.pixel_at(state.probe_mm) + 0.5);
+    ImGui::GetWindowDrawList()->AddCircle(at, lines(0.35F), IM_COL32_BLACK, 0, lines(0.25F));
+    ImGui::GetWindowDrawList()->AddCircle(at, lines(0.35F), ImGui::GetColorU32(theme::good), 0, lines(0.12F));
 }
 
 } // namespace
 
-void MainView::draw(State& state) const {
-    if (state.loader.is_busy()) draw_progress(state.loader);
+void MainView::draw(const State& state) const {
     if (!state.engine) {
         if (!state.loader.is_busy()) paragraph("Drop a CT here, or press O to open one.", theme::dim);
         return;
     }
+    const Display& display = state.settings.display;
     draw_overlay(state);
-    draw_annotations(state);
+    if (display.annotated) draw_outlines(state.findings.outlines());
+    if (state.drawer == Drawer::probe) draw_probe_mark(state);
+    draw_marks(annotate(state.shot, display, caption_of(*state.study), annotation_scale()), on_screen({0, 0}));
     if (is_hovered_ && gesture_ == Gesture::none) draw_depth_under_cursor(state);
 }
 
 void MainView::take_mouse(State& state) {
     const ImGuiIO& io = ImGui::GetIO();
-    ImGui::SetCursorPos({0, 0});
-    ImGui::InvisibleButton("picture", ImGui::GetWindowSize(),
-                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
-                               ImGuiButtonFlags_MouseButtonRight);
-    is_hovered_ = ImGui::IsItemHovered();
+    maximise_button(state, Pane::beam);
+    is_hovered_ = mouse_area();
     if (is_hovered_ && io.MouseWheel != 0) zoom(state.shot, io.MouseWheel);
+
+    // A press is a click until the mouse has clearly moved, so that a shaky hand does not turn the beam.
+    const glm::vec2 from_press = glm::vec2(io.MousePos) - glm::vec2(io.MouseClickedPos[ImGuiMouseButton_Left]);
+    if (gesture_ == Gesture::click && glm::length(from_press) > lines(0.2F)) {
+        orbit(state.shot, (from_press - glm::vec2(io.MouseDelta)) * pixels_per_unit());
+        gesture_ = Gesture::orbit;
+    }
+    if (gesture_ == Gesture::click && !ImGui::IsItemActive()) {
+        state.probe_mm = state.shot.offset_mm(glm::floor(mouse_place()));
+        state.drawer = Drawer::probe;
+    }
 
     // The gesture is the previous frame's, so that a move counts in the frame of the release and not of the press.
     if (const glm::vec2 movement = glm::vec2(io.MouseDelta) * pixels_per_unit(); movement != glm::vec2(0)) {
@@ -130,7 +99,7 @@ void MainView::take_mouse(State& state) {
     }
     if (!ImGui::IsItemActive()) gesture_ = Gesture::none;
     if (ImGui::IsItemActivated()) {
-        gesture_ = io.KeyShift || ImGui::IsMouseDown(ImGuiMouseButton_Middle) ? Gesture::pan : Gesture::orbit;
+        gesture_ = io.KeyShift || ImGui::IsMouseDown(ImGuiMouseButton_Middle) ? Gesture::pan : Gesture::click;
         if (ImGui::IsMouseDown(ImGuiMouseButton_Right)) gesture_ = Gesture::window;
     }
 }

@@ -13,6 +13,13 @@ void draw_beam_panel(State& state);
 void draw_display_panel(State& state);
 void draw_calibration_panel(State& state, FileDialog& files);
 void draw_launch_panel(State& state);
+void draw_slices_panel(State& state);
+void draw_plan_panel(State& state, FileDialog& files);
+void draw_compare_panel(State& state, FileDialog& files);
+void draw_probe_panel(State& state);
+void draw_angle_panel(State& state);
+
+void draw_stats(const DepthStats& stats);
 
 /// Halves or doubles each side of the block, for a step of -1 or 1.
 void step_block(State& state, glm::ivec2 steps);

@@ -2,7 +2,6 @@
 #include "app/viewer/panels/widgets.hpp"
 #include "app/viewer/theme.hpp"
 #include "core/colour_map.hpp"
-#include "io/output_file.hpp"
 
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
@@ -79,19 +78,6 @@ private:
     ImDrawList* list_ = ImGui::GetWindowDrawList();
 };
 
-void export_csv(State& state, const std::vector<BlockTime>& times) {
-    try {
-        const auto write = [&](const std::filesystem::path& path) {
-            io::OutputFile file(path);
-            file.write(as_csv(times));
-            file.commit();
-        };
-        state.say(fmt::format("Saved {}", io::write_under_new_name({".csv"}, write).front().string()));
-    } catch (const std::exception& error) {
-        state.say(error.what(), true);
-    }
-}
-
 } // namespace
 
 void draw_sweep_tab(State& state) {
@@ -106,7 +92,7 @@ void draw_sweep_tab(State& state) {
     tooltip("Casts this view with every block whose sides are powers of two (B).");
     ImGui::SameLine();
     ImGui::BeginDisabled(times.empty() || state.trial.is_running());
-    if (ImGui::Button("Export CSV", button)) export_csv(state, times);
+    if (ImGui::Button("Export CSV", button)) state.save_csv(as_csv(times));
     ImGui::EndDisabled();
     HeatMap().draw(state, times);
 }

@@ -14,7 +14,7 @@ void draw_guess(State& state) {
     row("Intercept");
     drag_number("##intercept", rescale.intercept, 1, -1e9, 1e9, "%g");
     if (!ImGui::Button("Accept", {-1, 0})) return;
-    io::Input input = state.settings.input;
+    io::Input input = state.study->request().input;
     if (std::exchange(input.rescale, rescale) == rescale) {
         state.settings.display.uncalibrated = false;
     } else {
@@ -25,7 +25,7 @@ void draw_guess(State& state) {
 } // namespace
 
 void ask_for_volume(State& state, FileDialog& files) {
-    files.ask(FileDialog::Wanted::volume, [&state](const std::string& path) { state.open({path}); });
+    files.ask_for_volume("Open a CT", [&state](const std::string& path) { state.open({path}); });
 }
 
 void draw_volume_panel(State& state, FileDialog& files) {

@@ -59,10 +59,33 @@ bool drag_number(const char* id, double& value, double speed, double lowest, dou
     return true;
 }
 
+bool drag_point(const char* id, glm::dvec3& point, double speed, double reach) {
+    const float width = share_of_line(3);
+    bool changed = false;
+    ImGui::PushID(id);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (axis > 0) ImGui::SameLine();
+        ImGui::SetNextItemWidth(width);
+        changed |= drag_number(std::array{"##x", "##y", "##z"}.at(axis), point[axis], speed, -reach, reach, "%.1f");
+    }
+    ImGui::PopID();
+    return changed;
+}
+
+bool mouse_area() {
+    ImGui::SetCursorPos({0, 0});
+    ImGui::InvisibleButton("area", ImGui::GetWindowSize(),
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
+                               ImGuiButtonFlags_MouseButtonRight);
+    return ImGui::IsItemHovered();
+}
+
 bool text_choice(int id, std::string_view text) {
     ImGui::PushID(id);
     const glm::vec2 at = ImGui::GetCursorScreenPos();
-    const bool clicked = ImGui::Selectable("##choice", false, ImGuiSelectableFlags_NoAutoClosePopups);
+    const bool clicked = ImGui::Selectable(
+        "##choice", false, ImGuiSelectableFlags_NoAutoClosePopups,
+        {std::max(ImGui::CalcTextSize(text.data(), text.data() + text.size()).x, ImGui::GetContentRegionAvail().x), 0});
     ImGui::GetWindowDrawList()->AddText(at, ImGui::GetColorU32(ImGuiCol_Text), text.data(), text.data() + text.size());
     ImGui::PopID();
     return clicked;

@@ -2,6 +2,7 @@
 
 #include "core/names.hpp"
 
+#include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 #include <imgui.h>
 
@@ -30,6 +31,20 @@ float share_of_line(int count);
 
 /// A number to drag, or to click and type, that never leaves its range.
 bool drag_number(const char* id, double& value, double speed, double lowest, double highest, const char* format);
+
+/// Three such numbers that fill the rest of the line, each within `reach` of 0.
+bool drag_point(const char* id, glm::dvec3& point, double speed, double reach);
+
+/// Makes the whole of the current window take the mouse, and returns whether the mouse is over it.
+bool mouse_area();
+
+/// One tab of the tab bar that is open.
+template <class Draw>
+void tab(const char* name, bool comes_forward, Draw draw) {
+    if (!ImGui::BeginTabItem(name, nullptr, comes_forward ? ImGuiTabItemFlags_SetSelected : 0)) return;
+    draw();
+    ImGui::EndTabItem();
+}
 
 template <class Enum>
 bool choose(const char* id, Enum& value) {

@@ -1,0 +1,200 @@
+#include "engine/study.hpp"
+
+#include "io/calibration_file.hpp"
+#include "io/mask_file.hpp"
+#include "io/text.hpp"
+
+#include <glm/gtx/component_wise.hpp>
+
+#include <algorithm>
+#include <future>
+
+namespace raydepth {
+namespace {
+
+/// Folders are named after patients.
+std::string without_folder(const std::string& structure) {
+    return io::names_mask_file(structure) ? io::leaf_name(structure) : structure;
+}
+
+} // namespace
+
+FramesDiffer::FramesDiffer(const std::string& other, const glm::dvec3& centres_apart)
+    : ChoiceNeeded("{}: it is in another frame of reference, so its coordinates say nothing about where it lies. Give "
+                   "--shift X,Y,Z, "
+                   "the mm that move it onto the first CT; {:.1f},{:.1f},{:.1f} would only match their centres",
+                   other, centres_apart.x, centres_apart.y, centres_apart.z),
+      centres_apart_mm(centres_apart) {}
+
+void StudyRequest::validate() const {
+    if (depth_to != DepthTo::end && target.empty()) throw UsageError("--to {} needs a --structure", name_of(depth_to));
+    if (!other_series.empty() && other.empty()) throw UsageError("--compare-series needs --compare");
+    if (shift_mm && glm::compMax(glm::abs(*shift_mm)) > max_shift_mm)
+        throw UsageError("each part of --shift must be within {:g} mm", max_shift_mm);
+    for (const auto& [structure, density] : overrides) {
+        if (density < 0 || density > max_density)
+            throw UsageError("--override takes a density from 0 to {:g} times water, not HU; '{}' has {:g}",
+                             max_density, structure, density);
+    }
+}
+
+Study Study::open(StudyRequest request, Machine machine, Progress& progress, const Study* earlier) {
+    request.validate();
+    if (request.calibration) io::read_calibration(*request.calibration); // A mistake in it is said before a slow load.
+    if (earlier != nullptr && earlier->request_.input != request.input) earlier = nullptr;
+    // Nobody asks for this one's result: a GPU that cannot start fails again, and is reported, when it is used.
+    std::future<void> starting;
+    if (earlier == nullptr && machine.backend != BackendKind::cpu)
+        starting = std::async(std::launch::async, cuda::warm_up, machine.cuda_device);
+
+    Study study(std::move(request), std::move(machine));
+    study.read_scan(earlier, progress);
+    study.read_other(earlier, progress);
+    const bool is_on_same_machine = earlier != nullptr && earlier->machine_ == study.machine_;
+    study.prepare(study.scan_, study.request_.input.location, earlier != nullptr ? &earlier->scan_ : nullptr,
+                  is_on_same_machine, progress);
+    if (study.other_.volume)
+        study.prepare(study.other_, study.request_.other, earlier != nullptr ? &earlier->other_ : nullptr,
+                      is_on_same_machine, progress);
+    study.take_notes();
+    return study;
+}
+
+Study Study::moved_to_cpu(std::string why, Progress& progress) const {
+    Machine machine = machine_;
+    machine.gpu_failure = std::move(why);
+    return open(request_, machine, progress, this);
+}
+
+io::Input Study::other_input() const {
+    io::Input input = request_.input;
+    input.location = request_.other;
+    input.series = request_.other_series;
+    return input;
+}
+
+bool Study::needs_records() const {
+    const StudyRequest& asked = request_;
+    const auto is_name = [](const std::string& structure) {
+        return !structure.empty() && !io::names_mask_file(structure);
+    };
+    return asked.lists_records || !asked.plan.empty() || !asked.beam.empty() || !asked.structure_set.empty() ||
+           is_name(asked.target) || is_name(asked.body) ||
+           std::ranges::any_of(asked.overrides, is_name, &DensityRequest::structure);
+}
+
+void Study::read_scan(const Study* earlier, Progress& progress) {
+    scan_.volume = earlier != nullptr ? earlier->scan_.volume
+                                      : std::make_shared<const Volume>(io::read_volume(request_.input, progress));
+    if (earlier != nullptr && earlier->needs_records() == needs_records() && earlier->request_.plan == request_.plan &&
+        earlier->request_.structure_set == request_.structure_set) {
+        scan_.records = earlier->scan_.records;
+    } else if (needs_records()) {
+        progress.begin("Reading plans and structures", 0);
+        scan_.records = Records::read(request_.input, *scan_.volume, request_.plan, request_.structure_set);
+    }
+    if (!request_.plan.empty() || !request_.beam.empty())
+        beam_ = records().beam(request_.beam, request_.any_beam_will_do);
+    if (!request_.target.empty()) target_ = scan_.records.structure(request_.target, grid(), progress);
+}
+
+void Study::read_other(const Study* earlier, Progress& progress) {
+    if (request_.other.empty()) return;
+    if (earlier != nullptr && earlier->other_input() == other_input()) {
+        other_ = {earlier->other_.volume, earlier->other_.records};
+    } else {
+        try {
+            other_.volume = std::make_shared<const Volume>(io::read_volume(other_input(), progress));
+        } catch (const io::SeriesChoiceNeeded& choice) {
+            throw Error("{}\nFor the CT to compare with, the option is --compare-series", choice.what());
+        } catch (const io::ChoiceNeeded& choice) {
+            throw Error("{}", choice.what()); // An answer would be taken to be about the first CT.
+        }
+    }
+    const std::string &own = scan_.volume->frame_of_reference, &others = other_.volume->frame_of_reference;
+    if (!request_.shift_mm && !own.empty() && !others.empty() && own != others)
+        throw FramesDiffer(request_.other, grid().centre_mm() - other_.volume->grid.centre_mm());
+    // Its anatomy is its own, so its structures must be too: the first CT's body contour would hide a gain in weight.
+    if (request_.body.empty() && request_.overrides.empty()) return;
+    if (io::names_mask_file(request_.body) ||
+        std::ranges::any_of(request_.overrides, io::names_mask_file, &DensityRequest::structure))
+        throw Error("{}: a mask file fits one CT alone. With --compare, --body and --override need names that each "
+                    "CT's own structure set has",
+                    request_.other);
+    if (other_.records.structures.empty()) other_.records = Records::read(other_input(), *other_.volume, "", "");
+    if (other_.records.structures.empty())
+        throw Error("{}: with --body or --override it needs a structure set of its own beside it", request_.other);
+}
+
+void Study::prepare(Scan& scan, const std::string& name, const Scan* earlier, bool is_on_same_machine,
+                    Progress& progress) const {
+    const Calibration calibration = io::read_calibration(
+        request_.calibration.value_or(beam_ && beam_->is_ion ? "stopping-power" : built_in_calibrations.front()));
+    try {
+        const auto mask_of = [&](const std::string& structure) {
+            return scan.records.structure(structure, scan.volume->grid, progress).mask;
+        };
+        if (!request_.body.empty()) scan.overrides.push_back({mask_of(request_.body), 0, true});
+        for (const auto& [structure, density] : request_.overrides)
+            scan.overrides.push_back({mask_of(structure), density});
+
+        progress.begin("Calibrating", 0);
+        if (earlier == nullptr || earlier->volume != scan.volume) {
+            scan.engine = std::make_shared<const Engine>(scan.volume, calibration, machine_, scan.overrides);
+        } else if (is_on_same_machine && earlier->overrides == scan.overrides &&
+                   earlier->engine->calibration() == calibration) {
+            scan.engine = earlier->engine;
+        } else {
+            scan.engine =
+                std::make_shared<const Engine>(earlier->engine->rebuilt(calibration, machine_, scan.overrides));
+        }
+    } catch (const GpuError& error) {
+        throw GpuError("CUDA cannot be used: {}. --backend cpu needs no GPU", error.what());
+    } catch (Error& error) {
+        error.set_subject(name);
+        // What the viewer does about a CT that is not in HU is meant for the first.
+        if (&scan == &other_) throw Error("{}", error.what());
+        throw;
+    }
+}
+
+void Study::take_notes() {
+    notes_ = records().notes;
+    if (beam_) std::ranges::copy(beam_->notes, std::back_inserter(notes_));
+    if (target_ && target_->is_cut)
+        notes_.push_back(fmt::format("part of '{}' lies outside the scan, and is left out", target_->name));
+    for (const Structure& structure : records().structures) {
+        if (std::ranges::count(scan_.overrides, structure.mask, &Override::mask) > 0) continue;
+        if (structure.assigned_density) {
+            notes_.push_back(
+                fmt::format("the structure set gives '{}' a density of {:g}, which counts only with an override",
+                            structure.name, *structure.assigned_density));
+        } else if (structure.kind == "BOLUS") {
+            notes_.push_back(fmt::format("the bolus '{}' counts only with an override", structure.name));
+        }
+    }
+    if (!other_.engine) return;
+    for (const std::string& note : other_.engine->notes()) notes_.push_back("in the other CT, " + note);
+    if (!request_.shift_mm && (scan_.volume->frame_of_reference.empty() || other_.volume->frame_of_reference.empty()))
+        notes_.emplace_back(
+            "the two CTs do not both name a frame of reference, so their coordinates are taken to agree");
+}
+
+std::string Study::as_options() const {
+    std::string options = request_.input.as_options();
+    const auto add = [&](const char* name, const std::string& value) {
+        if (!value.empty()) options += fmt::format(" {} {}", name, io::shell_quoted(value));
+    };
+    if (!request_.body.empty()) add("--body", without_folder(request_.body));
+    for (const auto& [structure, density] : request_.overrides)
+        add("--override", fmt::format("{}={:g}", without_folder(structure), density));
+    add("--structure", without_folder(request_.target));
+    if (request_.depth_to != DepthTo::end) add("--to", name_of(request_.depth_to));
+    if (!request_.other.empty()) add("--compare", "OTHER_CT");
+    add("--compare-series", request_.other_series);
+    if (const auto& shift = request_.shift_mm)
+        add("--shift", fmt::format("{:.10g},{:.10g},{:.10g}", shift->x, shift->y, shift->z));
+    return options + (request_.ignores_scan_edge ? " --ignore-scan-edge" : "");
+}
+
+} // namespace raydepth
