@@ -23,13 +23,12 @@ void export_workload(const Engine& engine, std::span<const Shot> shots, const st
         }
         views.push_back(view);
     }
-    Json volume{{"source_mm", to_json(shots.front().source_mm())}};
-    for (const Interpolation interpolation : {Interpolation::linear, Interpolation::nearest}) {
-        Shot shot = shots.front();
-        shot.interpolation = interpolation;
-        for (const ExactPixel& voxel : exact_voxels(engine, shot, checked_voxels))
-            volume[name_of(interpolation)].push_back({voxel.index, voxel.depth_mm});
-    }
+    // The first view lies in the axial plane, as a gantry's does.
+    Shot beam = shots.front();
+    beam.interpolation = Interpolation::nearest;
+    Json volume{{"source_mm", to_json(beam.source_mm())}, {"nearest", Json::array()}};
+    for (const ExactPixel& voxel : exact_voxels(engine, beam, checked_voxels))
+        volume["nearest"].push_back({voxel.index, voxel.depth_mm});
     const Grid& grid = engine.volume().grid;
     const Json workload{{"voxels", to_json(grid.size)},
                         {"steps_mm", {to_json(grid.steps_mm[0]), to_json(grid.steps_mm[1]), to_json(grid.steps_mm[2])}},

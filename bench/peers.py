@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Runs `raydepth bench`, and then a peer on the same densities, rays and reference pixels.
 
-usage: bench/peers.py plastimatch|nanodrr INPUT
+usage: bench/peers.py plastimatch|nanodrr|pyradplan INPUT
 
-Both need NumPy. Plastimatch runs on the CPU: `apt install plastimatch`, and an axis-aligned CT.
+All need NumPy. Plastimatch runs on the CPU: `apt install plastimatch`, and an axis-aligned CT.
 nanoDRR runs on the GPU: PyTorch with CUDA, and `pip install --no-deps nanodrr==0.1.7 jaxtyping wadler-lindig`.
+pyRadPlan makes a depth volume on the CPU: `pip install pyradplan==0.10.2`, and an axis-aligned CT.
 """
 
 import json
@@ -13,6 +14,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -39,6 +41,7 @@ class Workload:
         self.width, self.height = described["size"]
         self.pixel_mm: float = described["pixel_mm"]
         self.views: list[dict[str, Any]] = described["views"]
+        self.volume: dict[str, Any] = described["volume"]
 
     def errors_mm(self, maps: Sequence[NDArray[np.float32]], interpolation: str) -> list[float]:
         """The mean, 99% and 99.9%."""
@@ -132,8 +135,46 @@ def run_nanodrr(workload: Workload) -> None:
     raise SystemExit("nanoDRR misses the contract even with 2000 samples")
 
 
+def run_pyradplan(workload: Workload) -> None:
+    """Times its depth cube, in a field that covers the whole volume."""
+    import SimpleITK
+    from pyRadPlan.geometry.lps import get_beam_rotation_matrix
+    from pyRadPlan.raytracer import RayTracerSiddon
+
+    cube = SimpleITK.GetImageFromArray(workload.density)
+    cube.SetSpacing(np.diag(workload.steps_mm).tolist())
+    cube.SetOrigin(workload.origin_mm.tolist())
+    source = workload.volume["source_mm"] - workload.isocenter_mm
+    sad_mm, gantry_deg = float(np.linalg.norm(source)), float(np.degrees(np.arctan2(source[0], -source[1])))
+    corners = (np.indices((2, 2, 2)).reshape(3, -1).T - 0.5) * workload.density.shape[::-1] @ workload.steps_mm.T
+    across, beyond, up = (corners @ get_beam_rotation_matrix(gantry_deg, 0.0)).T
+    tracer = RayTracerSiddon([cube])
+    tracer.lateral_cut_off = float(max(np.hypot(across, up) * sad_mm / (sad_mm + beyond)))
+    beam = {
+        "gantry_angle": gantry_deg,
+        "sad": sad_mm,
+        "iso_center": workload.isocenter_mm,
+        "source_point": source,
+        "source_point_bev": np.array([0, -sad_mm, 0]),
+        "rays": [{"beamlets": [], "ray_pos_bev": np.zeros(3), "ray_pos": np.zeros(3)}],
+    }
+    times_s = []
+    for _ in range(2):  # The first may pay for compiling.
+        start = time.perf_counter()
+        depths = tracer.trace_cubes_array(beam)[0]
+        times_s.append(time.perf_counter() - start)
+    exact = np.array(workload.volume["nearest"])
+    gaps = abs(np.asarray(depths).ravel()[exact[:, 0].astype(int)] - exact[:, 1])
+    errors = " / ".join(f"{error:.4f}" for error in [np.nanmean(gaps), *np.nanquantile(gaps, [0.99, 0.999])])
+    print(f"pyRadPlan, a depth volume: {min(times_s):.2f} s, error {errors} mm, {np.isnan(gaps).mean():.1%} untraced")
+
+
 def main() -> None:
-    peers = {"plastimatch": ("cpu", run_plastimatch), "nanodrr": ("cuda", run_nanodrr)}
+    peers = {
+        "plastimatch": ("cpu", run_plastimatch),
+        "nanodrr": ("cuda", run_nanodrr),
+        "pyradplan": ("cpu", run_pyradplan),
+    }
     if len(sys.argv) != 3 or sys.argv[1] not in peers:
         raise SystemExit(__doc__)
     backend, run_peer = peers[sys.argv[1]]

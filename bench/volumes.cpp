@@ -5,7 +5,7 @@
 namespace raydepth::bench {
 
 VolumeResult time_volumes(const Engine& engine, ShotRequest request, int step_deg, Progress& progress) {
-    constexpr double enough_ms = 10;
+    constexpr double slow_ms = 5;
     constexpr std::size_t most_laps = 7;
     for (int gantry = 0; gantry < 360; gantry += step_deg) request.gantry_deg.push_back(gantry);
     const std::vector<Shot> shots = request.resolve(engine.volume());
@@ -24,8 +24,7 @@ VolumeResult time_volumes(const Engine& engine, ShotRequest request, int step_de
     for (const Shot& shot : shots) {
         // A GPU idles while its result is checked, so it is timed on launches that follow one another.
         std::vector<double> laps_ms{cast(shot, depth_mm.span())};
-        for (double total_ms = 0; on_gpu && total_ms < enough_ms && laps_ms.size() < most_laps;
-             total_ms += laps_ms.back())
+        while (on_gpu && laps_ms.size() < most_laps && (laps_ms.size() < 2 || laps_ms.back() < slow_ms))
             laps_ms.push_back(cast(shot, {}));
         times_ms.push_back(spread_of(laps_ms).median);
 

@@ -77,10 +77,11 @@ CutFace examine(const Volume& volume, const Calibration& calibration, int axis, 
     for (voxel[v] = 0; voxel[v] < face.size.y; ++voxel[v]) {
         for (voxel[u] = 0; voxel[u] < face.size.x; ++voxel[u], ++cell) {
             // The outermost voxel, and the last one that tissue would reach.
-            *cell = std::ranges::all_of(std::array{0, depth - 1}, [&](int inwards) {
+            const bool is_tissue = std::ranges::all_of(std::array{0, depth - 1}, [&](int inwards) {
                 voxel[axis] = outermost - side * inwards;
                 return calibration.density(volume.value_at(voxel)) >= tissue_density;
             });
+            *cell = is_tissue ? 1 : 0;
         }
     }
     const glm::ivec2 reach = glm::min(glm::dvec2(thickness[u], thickness[v]) / 2.0, 64.0);

@@ -63,7 +63,8 @@ struct SweepRays {
     /// In index space, from (u, v, slice).
     template <class T>
     RAYDEPTH_SHARED std::array<T, 3> unturned(T u, T v, T slice) const {
-        return {major == 0 ? slice : u, major == 0 ? u : (major == 1 ? slice : v), major == 2 ? slice : v};
+        if (major == 0) return {slice, u, v};
+        return {u, major == 1 ? slice : v, major == 1 ? v : slice};
     }
     RAYDEPTH_SHARED float step_mm(const PointRays& beam, int column, int row) const {
         return beam.length_mm(unturned(slope(0, column), slope(1, row), 1.0F));

@@ -109,7 +109,7 @@ private:
     /// The ray of the tile that is nearest to a voxel, and the parabola that reads the voxel beside it.
     std::pair<int, Parabola> locate(const SweepSlice& slice, int axis, int voxel) const {
         const float place = slice.place(axis, voxel) - static_cast<float>(first_[axis]);
-        const int ray = std::clamp(static_cast<int>(place + 0.5F), 1, size_[axis] - 2);
+        const int ray = std::clamp(static_cast<int>(std::rint(place)), 1, size_[axis] - 2);
         return {ray, Parabola(place - static_cast<float>(ray))};
     }
 

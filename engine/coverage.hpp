@@ -18,7 +18,7 @@ public:
 
     /// Why the depth of a point cannot be trusted, or null.
     const std::string* fault_at(const Float3& point) const;
-    /// The same for the ray of a pixel. A comparison also fails if the ray meets the patient beyond a scan's edge.
+    /// The same for the ray of a pixel. A comparison also fails if it meets the patient beyond a scan's edge.
     const std::string* fault_through(glm::vec2 pixel) const;
 
     /// In the other scan's index space.
@@ -26,16 +26,21 @@ public:
 
 private:
     struct Cover {
+        const Engine* engine;
         PointRays beam;
         RayField rays;
         std::vector<const CutFace*> faces;
     };
+
+    /// Of a ray that meets something in one CT that lies outside the other. It is given in each one's index space.
+    const std::string* unshared_fault(const std::array<Ray, 2>& rays, float end) const;
 
     const Study* study_;
     std::vector<Cover> covers_;
     glm::mat3 to_other_;
     glm::vec3 other_origin_;
     bool has_cut_entry_ = false;
+    bool fields_differ_ = false;
 };
 
 } // namespace raydepth

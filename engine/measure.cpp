@@ -57,13 +57,26 @@ void measure_difference(const Study& study, const Shot& shot, const Launch& laun
     Buffer<float> others_mm(depth_mm.size());
     study.engine().render(shot, launch, depth_mm, stop);
     study.other_engine().render(seen_by_other(study, shot), launch, others_mm.span(), stop);
+
+    // Coverage is asked about the corners of squares of 2 mm, and about each pixel only where those disagree.
     const Coverage coverage(study, shot);
+    const int side = static_cast<int>(std::clamp(2 / shot.pixel_mm, 1.0, 32.0));
+    const Grid corners{.size = {grid_covering(shot.size, Block(side)) + 1, 1}};
+    std::vector<std::uint8_t> faults(corners.voxel_count());
+    tbb::parallel_for(0, corners.size.y, [&](int y) {
+        for (int x = 0; x < corners.size.x && !stop.stop_requested(); ++x)
+            faults[corners.offset_of({x, y, 0})] = coverage.fault_through({x * side, y * side}) != nullptr ? 1 : 0;
+    });
+    const auto is_faulty = [&](int column, int row) {
+        const std::uint8_t* at = &faults[corners.offset_of({column / side, row / side, 0})];
+        const int count = at[0] + at[1] + at[corners.size.x] + at[corners.size.x + 1];
+        return count == 4 || (count > 0 && coverage.fault_through({column, row}) != nullptr);
+    };
     tbb::parallel_for(0, shot.size.y, [&](int row) {
         for (int column = 0; column < shot.size.x && !stop.stop_requested(); ++column) {
             const std::size_t at = static_cast<std::size_t>(row) * shot.size.x + column;
             const bool misses_both = std::max(depth_mm[at], others_mm[at]) < 0.1F;
-            depth_mm[at] =
-                misses_both || coverage.fault_through({column, row}) == nullptr ? others_mm[at] - depth_mm[at] : NAN;
+            depth_mm[at] = !misses_both && is_faulty(column, row) ? NAN : others_mm[at] - depth_mm[at];
         }
     });
 }
@@ -80,12 +93,19 @@ std::string why_masked(const Coverage& coverage, std::span<const Float3> surface
 std::vector<DepthStats> summarise(const Study& study, std::span<const Shot> shots, std::span<const Float3> points) {
     if (const auto& target = study.target(); target && !study.compares())
         return study.engine().summarise(shots, *target->mask);
-    std::vector<DepthStats> stats;
-    for (const Shot& shot : shots) {
-        const Float3 isocenter = narrowed(study.grid().index_from_patient(shot.isocenter_mm));
-        stats.push_back(stats_of(
-            measure_points(study, shot, Coverage(study, shot), points.empty() ? std::span(&isocenter, 1) : points)));
-    }
+    std::vector<DepthStats> stats(shots.size());
+    const auto measure_some = [&](const tbb::blocked_range<std::size_t>& range) {
+        for (std::size_t at = range.begin(); at < range.end(); ++at) {
+            const Shot& shot = shots[at];
+            const Float3 isocenter = narrowed(study.grid().index_from_patient(shot.isocenter_mm));
+            stats[at] = stats_of(
+                measure_points(study, shot, Coverage(study, shot), points.empty() ? std::span(&isocenter, 1) : points));
+        }
+    };
+    // Side by side they keep a GPU busy, but each holds a copy of the points.
+    constexpr std::size_t few_points = 1 << 20;
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, shots.size(), points.size() < few_points ? 1 : shots.size()),
+                      measure_some);
     return stats;
 }
 

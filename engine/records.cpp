@@ -22,7 +22,15 @@ void tell_apart(std::vector<Item>& items) {
     }
 }
 
-/// Those with that id; failing that, that name; failing that, that name in any case.
+std::string asked_for_as(const Beam& beam) {
+    return std::to_string(beam.number);
+}
+
+std::string asked_for_as(const Structure& structure) {
+    return structure.name;
+}
+
+/// Those with that id; failing that, that name or number; failing that, that name in any case.
 template <class Item>
 std::vector<Item> matching(const std::vector<Item>& items, const std::string& wanted) {
     const auto plain = [](std::string_view text) { return io::lower_case(io::trimmed(text)); };
@@ -31,7 +39,7 @@ std::vector<Item> matching(const std::vector<Item>& items, const std::string& wa
         if (found.empty()) std::ranges::copy_if(items, std::back_inserter(found), matches);
     };
     try_with([&](const Item& item) { return item.id == wanted; });
-    try_with([&](const Item& item) { return item.name == wanted || item.id.starts_with(wanted + ":"); });
+    try_with([&](const Item& item) { return item.name == wanted || asked_for_as(item) == wanted; });
     try_with([&](const Item& item) { return plain(item.name) == plain(wanted); });
     return found;
 }
@@ -67,7 +75,13 @@ Records Records::read(const io::Input& input, const Volume& volume, const std::s
                          sets = named_or_found(structure_set, RtKind::structure_set);
     Records records{std::move(plans.beams), std::move(sets.structures), std::move(plans.notes)};
     std::ranges::move(sets.notes, std::back_inserter(records.notes));
-    for (Beam& beam : records.beams) beam.id = std::to_string(beam.number);
+    for (Beam& beam : records.beams) {
+        // Beams are often named by figures, and not always by their own.
+        const auto takes_its_number = [&](const Beam& other) {
+            return other.name == asked_for_as(beam) && other.number != beam.number;
+        };
+        beam.id = (std::ranges::any_of(records.beams, takes_its_number) ? "no." : "") + asked_for_as(beam);
+    }
     for (Structure& structure : records.structures) structure.id = structure.name;
     tell_apart(records.beams);
     tell_apart(records.structures);

@@ -40,7 +40,8 @@ void StudyRequest::validate() const {
 
 Study Study::open(StudyRequest request, Machine machine, Progress& progress, const Study* earlier) {
     request.validate();
-    if (request.calibration) io::read_calibration(*request.calibration); // A mistake in it is said before a slow load.
+    // First, so that a mistake in it is said before a slow load.
+    Calibration calibration = io::read_calibration(request.calibration.value_or(built_in_calibrations.front()));
     if (earlier != nullptr && earlier->request_.input != request.input) earlier = nullptr;
     // Nobody asks for this one's result: a GPU that cannot start fails again, and is reported, when it is used.
     std::future<void> starting;
@@ -50,12 +51,10 @@ Study Study::open(StudyRequest request, Machine machine, Progress& progress, con
     Study study(std::move(request), std::move(machine));
     study.read_scan(earlier, progress);
     study.read_other(earlier, progress);
-    const bool is_on_same_machine = earlier != nullptr && earlier->machine_ == study.machine_;
-    study.prepare(study.scan_, study.request_.input.location, earlier != nullptr ? &earlier->scan_ : nullptr,
-                  is_on_same_machine, progress);
-    if (study.other_.volume)
-        study.prepare(study.other_, study.request_.other, earlier != nullptr ? &earlier->other_ : nullptr,
-                      is_on_same_machine, progress);
+    if (!study.request_.calibration && study.beam_ && study.beam_->is_ion)
+        calibration = io::read_calibration("stopping-power");
+    study.prepare(&Study::scan_, calibration, earlier, progress);
+    if (study.other_.volume) study.prepare(&Study::other_, calibration, earlier, progress);
     study.take_notes();
     return study;
 }
@@ -126,10 +125,9 @@ void Study::read_other(const Study* earlier, Progress& progress) {
         throw Error("{}: with --body or --override it needs a structure set of its own beside it", request_.other);
 }
 
-void Study::prepare(Scan& scan, const std::string& name, const Scan* earlier, bool is_on_same_machine,
-                    Progress& progress) const {
-    const Calibration calibration = io::read_calibration(
-        request_.calibration.value_or(beam_ && beam_->is_ion ? "stopping-power" : built_in_calibrations.front()));
+void Study::prepare(Scan Study::* which, const Calibration& calibration, const Study* earlier, Progress& progress) {
+    Scan& scan = this->*which;
+    const Scan* before = earlier != nullptr ? &(earlier->*which) : nullptr;
     try {
         const auto mask_of = [&](const std::string& structure) {
             return scan.records.structure(structure, scan.volume->grid, progress).mask;
@@ -139,19 +137,19 @@ void Study::prepare(Scan& scan, const std::string& name, const Scan* earlier, bo
             scan.overrides.push_back({mask_of(structure), density});
 
         progress.begin("Calibrating", 0);
-        if (earlier == nullptr || earlier->volume != scan.volume) {
+        if (before == nullptr || before->volume != scan.volume) {
             scan.engine = std::make_shared<const Engine>(scan.volume, calibration, machine_, scan.overrides);
-        } else if (is_on_same_machine && earlier->overrides == scan.overrides &&
-                   earlier->engine->calibration() == calibration) {
-            scan.engine = earlier->engine;
+        } else if (earlier->machine_ == machine_ && before->overrides == scan.overrides &&
+                   before->engine->calibration() == calibration) {
+            scan.engine = before->engine;
         } else {
             scan.engine =
-                std::make_shared<const Engine>(earlier->engine->rebuilt(calibration, machine_, scan.overrides));
+                std::make_shared<const Engine>(before->engine->rebuilt(calibration, machine_, scan.overrides));
         }
     } catch (const GpuError& error) {
         throw GpuError("CUDA cannot be used: {}. --backend cpu needs no GPU", error.what());
     } catch (Error& error) {
-        error.set_subject(name);
+        error.set_subject(&scan == &other_ ? request_.other : request_.input.location);
         // What the viewer does about a CT that is not in HU is meant for the first.
         if (&scan == &other_) throw Error("{}", error.what());
         throw;

@@ -99,8 +99,7 @@ private:
     bool needs_records() const;
     void read_scan(const Study* earlier, Progress& progress);
     void read_other(const Study* earlier, Progress& progress);
-    void prepare(Scan& scan, const std::string& name, const Scan* earlier, bool is_on_same_machine,
-                 Progress& progress) const;
+    void prepare(Scan Study::* which, const Calibration& calibration, const Study* earlier, Progress& progress);
     void take_notes();
 
     StudyRequest request_;

@@ -139,6 +139,16 @@ TEST_F(Rt, ACopyCountsOnceAndTwoPlansMustBeToldApart) {
     EXPECT_THAT(gantry_angles("1:2"), ElementsAre(90));
 }
 
+TEST_F(Rt, ANameIsNeverTakenForAnother) {
+    plan.add_beam("2", {{}});
+    plan.add_beam("3", {{{DCM_GantryAngle, "90"}}});
+    EXPECT_THAT(refusal([&] { beam("2"); }), HasSubstr("--beam no.2"));
+    EXPECT_THAT(gantry_angles("no.2"), ElementsAre(90));
+    EXPECT_THAT(gantry_angles("3"), ElementsAre(90));
+    set.add_structure("PTV:high", {rectangle({0, 0}, {5, 5}, 1)});
+    EXPECT_THAT(refusal([&] { structure("PTV"); }), HasSubstr("there is no structure 'PTV'"));
+}
+
 TEST_F(Rt, ATruncatedFileNeverGivesFewerContours) {
     set.add_structure("a", box_contours(ct.grid, glm::dvec3(-8), glm::dvec3(8)));
     const std::size_t whole = structure("a").mask->voxel_count();
@@ -191,8 +201,8 @@ TEST_F(Rt, ContoursMakeHolesAndIslands) {
 TEST_F(Rt, ContoursFillTheSlicesBetweenThemButNotAGap) {
     const auto slices_filled = [&](const std::vector<double>& levels) {
         set = RtFile::structure_set();
-        std::vector<Contour> contours;
-        for (const double z : levels) contours.push_back(rectangle({0, 0}, {1, 1}, z));
+        std::vector<Contour> contours(levels.size());
+        std::ranges::transform(levels, contours.begin(), [](double z) { return rectangle({0, 0}, {1, 1}, z); });
         set.add_structure("a", contours);
         const Structure filled = structure("a");
         const auto slices = filled.mask->runs() | std::views::transform(&raydepth::Run::z);

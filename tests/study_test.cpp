@@ -82,7 +82,7 @@ TEST_P(Studies, OverridesAndTheBodyChangeTheDensitiesInOrder) {
     EXPECT_NEAR(map_of(open_study({.overrides = {{"Target", 2.5F}, {"Body", 0.5F}}}), from_front)(0, 0), 40, 0.02);
     const Study inside = open_study({.body = "Target"});
     EXPECT_NEAR(map_of(inside, from_front)(0, 0), 20, 0.02);
-    EXPECT_EQ(map_of(inside, from_front)(20, 0), 0);
+    EXPECT_NEAR(map_of(inside, from_front)(20, 0), 0, 1e-9);
     EXPECT_NEAR(inside.engine().probe_mm(from_front, {50, 50}), 20, 1e-9);
     EXPECT_THAT(target_depth(inside, from_feet).why_masked, IsEmpty()) << "what is ignored cannot be cut";
     EXPECT_THAT(inside.as_options(), HasSubstr("--body Target"));
@@ -150,6 +150,21 @@ TEST_P(Studies, AnotherScanMayHaveAnyGridButNotAnyFrame) {
                 0.02);
     EXPECT_THAT(refusal([&] { open_study({.body = "Body", .other = folder / "later"}); }),
                 HasSubstr("a structure set of its own"));
+}
+
+TEST_P(Studies, WhatOnlyOneScanTakesInIsNoChange) {
+    // A sheet too thin to be a cut lies in front of half of the block, beyond the first scan's field of view.
+    const auto with_sheet = [](glm::dvec3 at) {
+        const bool in_block = std::abs(at.x) < 40 && std::abs(at.y) < 40 && at.z < 20;
+        return in_block || (at.x > 0 && at.y > -70 && at.y < -65) ? 0 : -1000;
+    };
+    save_ct(sampled(centred_grid({48, 64, 32}, glm::dvec3(2.5)), with_sheet), folder / "wider");
+    const Study study = open_study({.other = folder / "wider"});
+    EXPECT_THAT(target_depth(study, {.isocenter_mm = {10, 0, 0}}).why_masked, HasSubstr("outside one of the scans"));
+    EXPECT_THAT(target_depth(study, {.angles = {180}, .isocenter_mm = {10, 0, 0}}).why_masked, IsEmpty());
+    const auto change = map_of(study, from_front);
+    EXPECT_NEAR(change(-10, 0), 0, 0.02);
+    EXPECT_THAT(change(10, 0), IsNan());
 }
 
 TEST_P(Studies, TheProbeFindsTheSurfacesAndBothDepths) {

@@ -38,9 +38,7 @@ void save_angles(const Arguments& arguments) {
     Settings settings = arguments.settings;
     settings.study.any_beam_will_do = true;
     ShotRequest& request = settings.request;
-    // One range given alone is meant by itself.
-    if (request.couch_deg.empty())
-        request.couch_deg = request.gantry_deg.empty() ? usual_couch_deg() : std::vector{0.0};
+    if (!request.has_angle()) request.couch_deg = usual_couch_deg();
     if (request.gantry_deg.empty()) request.gantry_deg = usual_gantry_deg();
     settings.validate();
     io::check_angles_path(arguments.output);
@@ -51,6 +49,7 @@ void save_angles(const Arguments& arguments) {
     double ms = 0;
     const Study study = work_on_study(settings, [&](const Study& opened, Progress& progress) {
         beam = opened.shots(request).front();
+        if (request.couch_deg.empty()) request.couch_deg = {beam.angles.couch_deg};
         const Stopwatch watch;
         map = measure_angles(opened, beam, request.gantry_deg, request.couch_deg, progress);
         ms = watch.elapsed_ms();
@@ -77,7 +76,8 @@ void add_angles(CLI::App& app) {
     add_voxel_options(command, arguments->settings, false);
     add_statistic_option(command, arguments->statistic);
     add_json_flag(command, arguments->json);
-    command.footer("With no angles it takes --gantry 0:360:5 --couch -90:91:10; with --gantry alone, couch 0.\n\n"
+    command.footer("With no angles it takes --gantry 0:360:5 --couch -90:91:10; with --gantry alone, the beam's couch "
+                   "angle or 0.\n\n"
                    "Examples:\n"
                    "  raydepth angles ct/ --beam 1 --structure CTV -o ctv.csv\n"
                    "  raydepth angles ct/ --isocenter 0,-170,0 --gantry 0:360:1 -o isocenter.csv\n"

@@ -51,6 +51,8 @@ void save_depth_volume(const SavingArguments& arguments) {
     const Study study = work_on_study(arguments.settings, [&](const Study& opened, Progress& progress) {
         outcome = cast_and_write(arguments, opened, progress);
     });
+    if (arguments.settings.voxel_block && !outcome.block)
+        tell("the sweep has blocks of its own; --block counts with --interpolation nearest");
     const Shot& shot = outcome.shot;
     const double shallow_share = study.compares() ? 0 : share_through_edge(study, shot);
     if (shallow_share > 0) {

@@ -14,13 +14,14 @@ public:
     /// Call once a frame. `work` takes the request and a std::stop_token. A quick job is left to finish when it is out
     /// of date, or a steady drag would never show one; a slow one is stopped. Returns whether a new result has come.
     template <class Work>
-    bool follow(const Request& wanted, bool is_slow, Work work) {
+    bool follow(const Request& wanted, bool is_slow, const Work& work) {
         if (job_is_slow_ && job_.active() && started_ != wanted) job_.cancel();
         const bool has_come = job_.finished() && take();
         if (job_.active() || shows(wanted)) return has_come;
         started_ = wanted;
         job_is_slow_ = is_slow;
-        job_ = Job<Result>::start([wanted, work](const std::stop_token& stop) { return work(wanted, stop); });
+        job_ = Job<Result>::start(
+            [wanted, work = std::decay_t<Work>(work)](const std::stop_token& stop) { return work(wanted, stop); });
         return has_come;
     }
 

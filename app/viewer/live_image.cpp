@@ -136,10 +136,12 @@ void LiveImage::learn_from(const HostFrame& frame) {
     // Any sweep must read the volume, so with fewer pixels than these a draft is much worse and little quicker.
     constexpr double fair_pixels = 200'000, unbearable_share = 3, coarsest = 12;
     const double share = frame.kernel_ms / moving_ms;
+    const double fair = std::sqrt(static_cast<double>(wanted_.shot.pixel_count()) / fair_pixels);
     if (!frame.request.launch.draft) {
         needs_drafts_ = share > 1;
+    } else if (coarseness_ > std::max(fair, 1.0) && share < unbearable_share / 2) {
+        coarseness_ = std::max({0.8 * coarseness_, fair, 1.0}); // What made it that slow has passed.
     } else if (share > 1 || share < 0.6) { // In between it is left alone, so that the picture does not shimmer.
-        const double fair = std::sqrt(static_cast<double>(wanted_.shot.pixel_count()) / fair_pixels);
         const double limit = share > unbearable_share ? coarsest : std::max(coarseness_, fair);
         coarseness_ = std::clamp(coarseness_ * std::sqrt(share / 0.85), 1.0, limit);
     }

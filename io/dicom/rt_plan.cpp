@@ -37,8 +37,8 @@ void refuse_unmodelled_angles(const Tags& point) {
 class Rotation {
 public:
     /// `rising` is the direction in which the angle grows: the gantry is seen from the isocenter, the couch from above.
-    Rotation(DcmTagKey angle, DcmTagKey direction, const char* rising)
-        : angle_tag_(std::move(angle)), direction_tag_(std::move(direction)), rising_(rising) {}
+    Rotation(const DcmTagKey& angle, const DcmTagKey& direction, const char* rising)
+        : angle_tag_(angle), direction_tag_(direction), rising_(rising) {}
 
     /// Moves on to a control point, and returns how far that is.
     double advance(const Tags& point, bool is_all_the_motion) {

@@ -62,7 +62,7 @@ void RtFile::add_structure(const std::string& name, const std::vector<Contour>& 
     for (const Contour& contour : contours) {
         std::string data;
         for (const glm::dvec3& point : contour)
-            data += fmt::format("\\{:.3f}\\{:.3f}\\{:.3f}", point.x, point.y, point.z);
+            data += fmt::format(R"(\{:.3f}\{:.3f}\{:.3f})", point.x, point.y, point.z);
         add_item(drawn, DCM_ContourSequence,
                  {{DCM_ContourGeometricType, contour.size() == 1 ? "POINT" : "CLOSED_PLANAR"},
                   {DCM_ContourData, data.substr(1)}});

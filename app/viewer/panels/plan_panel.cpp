@@ -43,7 +43,8 @@ void draw_beams(State& state, FileDialog& files) {
     const std::vector<Beam>& beams = state.study->records().beams;
     const std::optional<Beam>& chosen = state.study->beam();
     row("Beam", "Pick one to see from its source. Reset returns to it.");
-    if (ImGui::BeginCombo("##beam", chosen ? chosen->label().c_str() : (beams.empty() ? "no plan found" : "none"))) {
+    const char* unchosen = beams.empty() ? "no plan found" : "none";
+    if (ImGui::BeginCombo("##beam", chosen ? chosen->label().c_str() : unchosen)) {
         const auto pick = reviser(state, [](StudyRequest& study, const std::string& id) { study.beam = id; });
         for (int index = 0; index < std::ssize(beams); ++index) {
             if (!list_choice(index, fmt::format("{}, {}", beams[index].id, beams[index].summary()),
