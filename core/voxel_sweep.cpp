@@ -110,11 +110,7 @@ private:
             const double spacing_mm = glm::length(widened(beam_->steps_mm[axis == 0 ? u_axis(major) : v_axis(major)]));
             // Rays that keep to the voxels' centres need none between them.
             const bool is_level = beam_->parallel && std::abs(lattice_.tilt[axis]) < 1e-9;
-            // Rays that all fan steeply across the slices blur what they cross, and need not lie so close.
-            const double least_slope = std::abs(lattice_.tilt[axis] + lattice_.convergence * (low + high)[axis] / 2) -
-                                       std::abs(lattice_.convergence) * (high - low)[axis] / 2;
-            const double slack = beam_->narrow || beam_->parallel ? 1 : std::clamp(1 + 0.4 * least_slope, 1.0, 1.25);
-            lattice_.pitch[axis] = is_level ? 1 : slack * std::clamp(most_mm / spacing_mm, 0.1, most_voxels);
+            lattice_.pitch[axis] = is_level ? 1 : std::clamp(most_mm / spacing_mm, 0.1, most_voxels);
         }
         lattice_.corner = low - lattice_.pitch;
         lattice_.size = glm::min(glm::ceil((high - low) / lattice_.pitch) + 3.0, 1e9);

@@ -162,7 +162,7 @@ private:
         const float level = slices_.origin[slice * slices_.slice_stride + v * slices_.row_stride + u];
         if (level * voxels_->density->full_scale() < least_recast_density(beam_) * top_level) return;
         const glm::vec3 voxel(u, v, slice);
-        depth_mm = cast_to(*voxels_, beam_.one_by_one(), rays_.unturned(voxel.x, voxel.y, voxel.z));
+        depth_mm = cast_to(*voxels_, beam_, rays_.unturned(voxel.x, voxel.y, voxel.z));
     }
 
     HWY_ALIGN Plane sums_{};

@@ -35,8 +35,10 @@ template <int Major>
 __device__ SliceRay slice_ray(const Ray& ray, const RayPart& field) {
     SliceRay sliced = raydepth::slice_ray<Major>(ray, static_cast<const PointRays&>(field));
     const int first = sliced.first_group(), groups = max(sliced.end_group() - first, 0);
-    sliced.first = static_cast<float>((first + groups * field.part / RayPart::count) * group_slices);
-    sliced.last = static_cast<float>((first + groups * (field.part + 1) / RayPart::count) * group_slices - 1);
+    const int begin = first + groups * field.part / RayPart::count,
+              end = first + groups * (field.part + 1) / RayPart::count;
+    sliced.first = static_cast<float>(begin * group_slices);
+    sliced.last = static_cast<float>(end * group_slices - 1);
     return sliced;
 }
 
@@ -71,7 +73,7 @@ cudaError_t launch_to_doubts(const PointRays& beam, const TextureView& volume, c
     const auto sift = volume.layered ? sifting_kernel<true> : sifting_kernel<false>;
     const auto recast = volume.layered ? recasting_kernel<true> : recasting_kernel<false>;
     sift<<<blocks, block, 0, stream>>>(beam, volume.slices[2], doubts);
-    recast<<<blocks, block, 0, stream>>>(beam.one_by_one(), volume, doubts, depth_mm);
+    recast<<<blocks, block, 0, stream>>>(beam, volume, doubts, depth_mm);
     return cudaGetLastError();
 }
 

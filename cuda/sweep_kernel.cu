@@ -57,17 +57,13 @@ __device__ std::pair<int, float> nearest_ray(float place) {
     return {__float_as_int(rounded) - __float_as_int(shift), place - (rounded - shift)};
 }
 
-struct GroupShare {
+struct Shared {
+    /// The padding keeps threads that read the same ray of different slices in different banks.
+    std::array<std::array<float, side * side + 4>, group_slices> depth_mm;
     std::array<SweepSlice, group_slices> slices;
     std::array<int, group_slices> indices;
     /// Along u and v, the tile's voxels in each slice, and last in any of them.
     std::array<std::array<Extent, group_slices + 1>, 2> own;
-};
-
-struct Shared {
-    /// The padding keeps threads that read the same ray of different slices in different banks.
-    std::array<std::array<float, side * side + 4>, group_slices> depth_mm;
-    std::array<GroupShare, 2> shares; ///< One is worked out while the other is read.
     int first_slice;
     int last_slice;
 };
@@ -97,8 +93,6 @@ public:
         }
         const int last = shared_.last_slice;
         for (int slice = shared_.first_slice / group_slices * group_slices; slice <= last; slice += group_slices) {
-            // The last warp seldom has columns to read, and does this meanwhile.
-            if (thread >= threads - 2 * group_slices) share_out(slice, shared_.shares[slice / group_slices % 2]);
             const SweepTap* taps = pyramid_.taps + slice * rays_.samples;
             const SweepTap head = taps[0], tail = taps[group_slices - 1];
             if (rays_.samples == 1 && head.whole == 1 && tail.whole == 1) {
@@ -106,8 +100,9 @@ public:
             } else {
                 sample_by_taps(taps);
             }
+            if (thread < 2 * group_slices) share_out(slice);
             __syncthreads();
-            read(shared_.shares[slice / group_slices % 2]);
+            read();
         }
     }
 
@@ -130,8 +125,8 @@ private:
             const bool owns = columns.high > columns.low && rows.high > rows.low;
             bool touches = false;
             for (int round = 0; round < rays_.samples; ++round) {
-                touches |= rays_.touches(sweep_.beam, pyramid_.taps[at * rays_.samples + round], first_,
-                                         {first_[0] + side - 1, first_[1] + side - 1});
+                touches = touches || rays_.touches(sweep_.beam, pyramid_.taps[at * rays_.samples + round], first_,
+                                                   {first_[0] + side - 1, first_[1] + side - 1});
             }
             if (owns || touches) atomicMin(&shared_.first_slice, at);
             if (owns) atomicMax(&shared_.last_slice, at);
@@ -158,7 +153,7 @@ private:
         for (int ray = 0; ray < thread_rays; ++ray) {
             const float t = head.t + sign * half_group;
             air[ray] = pyramid_.stack.air.at(head.slice / group_slices, u_ + t * u_slope_, v_[ray] + t * v_slope_[ray]);
-            is_air = is_air & (air[ray] != 0);
+            is_air = is_air && air[ray] != 0;
         }
         __syncthreads();
         const auto add = [&](auto sample_at) {
@@ -201,47 +196,47 @@ private:
     }
 
     /// Sixteen threads work out which voxels of the group are the tile's.
-    __device__ void share_out(int first_slice, GroupShare& share) const {
+    __device__ void share_out(int first_slice) {
         const int slice = static_cast<int>(threadIdx.x) % group_slices,
-                  axis = static_cast<int>(threadIdx.x) / group_slices % 2;
+                  axis = static_cast<int>(threadIdx.x) / group_slices;
         const SweepSlice& reading = pyramid_.slices[first_slice + slice];
         Extent own = own_voxels(reading, axis);
-        share.own[axis][slice] = own;
+        shared_.own[axis][slice] = own;
         if (own.high == own.low) own = {max_voxels_per_axis, 0};
         for (int other = 1; other < group_slices; other *= 2)
-            own = {min(own.low, __shfl_xor_sync(0xFFFF0000, own.low, other)),
-                   max(own.high, __shfl_xor_sync(0xFFFF0000, own.high, other))};
-        if (slice == 0) share.own[axis][group_slices] = own;
+            own = {min(own.low, __shfl_xor_sync(0xFFFF, own.low, other)),
+                   max(own.high, __shfl_xor_sync(0xFFFF, own.high, other))};
+        if (slice == 0) shared_.own[axis][group_slices] = own;
         if (axis != 0) return;
-        share.slices[slice] = reading;
-        share.indices[slice] = pyramid_.taps[(first_slice + slice) * rays_.samples].slice;
+        shared_.slices[slice] = reading;
+        shared_.indices[slice] = pyramid_.taps[(first_slice + slice) * rays_.samples].slice;
     }
 
     /// Neighbouring threads take voxels that are neighbours along x, so that their writes merge.
-    __device__ void read(const GroupShare& share) const {
-        const Extent columns = share.own[0][group_slices], rows = share.own[1][group_slices];
+    __device__ void read() const {
+        const Extent columns = shared_.own[0][group_slices], rows = shared_.own[1][group_slices];
         if (rays_.major == 0) {
             const int slice = static_cast<int>(threadIdx.x) % group_slices;
             for (int u = columns.low + static_cast<int>(threadIdx.x) / group_slices; u < columns.high;
                  u += threads / group_slices)
-                read_column(share, slice, u, rows.low);
+                read_column(slice, u, rows.low);
             return;
         }
         int widest = 0;
 #pragma unroll
         for (int slice = 0; slice < group_slices; ++slice)
-            widest = max(widest, share.own[0][slice].high - share.own[0][slice].low);
+            widest = max(widest, shared_.own[0][slice].high - shared_.own[0][slice].low);
         for (int item = static_cast<int>(threadIdx.x); item < widest * group_slices; item += threads) {
             const int slice = item / widest;
-            read_column(share, slice, share.own[0][slice].low + item % widest, share.own[1][slice].low);
+            read_column(slice, shared_.own[0][slice].low + item % widest, shared_.own[1][slice].low);
         }
     }
 
     /// Where slices are neighbours along x, `first_v` is the same for all, so that their threads keep in step.
-    __device__ void read_column(const GroupShare& share, int slice, int u, int first_v) const {
-        const Extent columns = share.own[0][slice], rows = share.own[1][slice];
+    __device__ void read_column(int slice, int u, int first_v) const {
+        const Extent columns = shared_.own[0][slice], rows = shared_.own[1][slice];
         if (u < columns.low || u >= columns.high) return;
-        const SweepSlice& reading = share.slices[slice];
+        const SweepSlice& reading = shared_.slices[slice];
         const auto [column, across] = nearest_ray(reading.place(0, u) - static_cast<float>(first_[0]));
         const Parabola along_u(across);
         const float* depths = &shared_.depth_mm[slice][column];
@@ -249,7 +244,7 @@ private:
         const float harmless_mm = harmless_doubt_mm(sweep_.beam), rays_per_voxel = reading.rays_per_voxel[1];
         const float top = reading.place(1, rows.low) - static_cast<float>(first_[1]);
 
-        const auto [x, y, z] = rays_.unturned(u, rows.low, share.indices[slice]);
+        const auto [x, y, z] = rays_.unturned(u, rows.low, shared_.indices[slice]);
         const std::size_t first = (static_cast<std::size_t>(z) * sweep_.height + y) * sweep_.width + x;
         const int stride = rays_.major == 2 ? sweep_.width : sweep_.width * sweep_.height;
         float* const out = sweep_.depth_mm + first;
@@ -277,7 +272,7 @@ private:
         doubted &= (1U << count) - 1;
         if (doubted != 0)
             sweep_.doubts.columns.append(
-                {rays_.unturned(u, rows.high - 1, share.indices[slice]), v_axis(rays_.major), doubted});
+                {rays_.unturned(u, rows.high - 1, shared_.indices[slice]), v_axis(rays_.major), doubted});
     }
 
     const Sweep& sweep_;

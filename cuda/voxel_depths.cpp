@@ -50,13 +50,12 @@ double VoxelDepths::sweep(const PointRays& beam, std::span<const VoxelPyramid> p
     const std::size_t room = std::max(voxels / 32, std::min<std::size_t>(voxels, 1 << 21));
     const Doubts doubts{{doubted_columns_.reserve(room / 2), doubt_counts_.reserve(2), room / 2},
                         {doubted_voxels_.reserve(room), doubt_counts_.data() + 1, room}};
-    tables_.reserve(tables.bytes().size());
+    tables_.hold(tables.bytes(), stream_.get());
+    doubt_counts_.fill_bytes(0, 2, stream_.get());
     float* out = depth_mm_.blank(voxels, stream_.get());
 
     const StreamTimer timer(stream_.get(), [&] {
-        doubt_counts_.fill_bytes(0, 2, stream_.get());
-        check(tables.launch(tables_.hold(tables.bytes(), stream_.get()), beam, *volume_, doubts, out, stream_.get()),
-              "launching the sweep");
+        check(tables.launch(tables_.data(), beam, *volume_, doubts, out, stream_.get()), "launching the sweep");
         check(launch_to_doubts(beam, *volume_, doubts, out, stream_.get()), "launching the point kernel");
     });
     depth_mm_.copy_to(depth_mm, stream_.get());

@@ -2,7 +2,6 @@
 
 #include "core/stopwatch.hpp"
 #include "engine/measure.hpp"
-#include "engine/provenance.hpp"
 
 namespace raydepth::app {
 namespace {
@@ -15,16 +14,19 @@ Shot unturned(const Shot& shot) {
 
 } // namespace
 
-void AngleTrial::start(const std::shared_ptr<const Study>& study, const Shot& shot) {
+void AngleTrial::start(const std::shared_ptr<const Study>& study, const Shot& shot, const io::Provenance& about) {
     progress_ = std::make_shared<Progress>();
-    job_ = Job<Result>::start([study, beam = unturned(shot), progress = progress_](const std::stop_token& stop) {
+    job_ = Job<Result>::start([study, about, beam = unturned(shot), progress = progress_](const std::stop_token& stop) {
         const std::stop_callback pass_on(stop, [&] { progress->cancel(); });
         const Stopwatch watch;
         const AngleMap map = measure_angles(*study, beam, usual_gantry_deg(), usual_couch_deg(), *progress);
         const double ms = watch.elapsed_ms();
-        return Result{
-            study, beam, map, study->engine().calibration().name(), io::as_csv(map, beam, provenance_of(*study, "")),
-            ms};
+        return Result{study,
+                      beam,
+                      map,
+                      about.uncalibrated ? "uncalibrated" : about.caption.calibration,
+                      io::as_csv(map, beam, about),
+                      ms};
     });
 }
 

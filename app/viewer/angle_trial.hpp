@@ -3,6 +3,7 @@
 #include "app/viewer/job.hpp"
 #include "core/angle_map.hpp"
 #include "engine/study.hpp"
+#include "io/maps/maps.hpp"
 
 #include <memory>
 #include <optional>
@@ -22,7 +23,7 @@ public:
     };
 
     /// Takes the place of any that is under way.
-    void start(const std::shared_ptr<const Study>& study, const Shot& shot);
+    void start(const std::shared_ptr<const Study>& study, const Shot& shot, const io::Provenance& about);
     void cancel() { job_.cancel(); }
     /// Call once a frame. Throws GpuError if the GPU has failed.
     void poll();

@@ -1,23 +1,12 @@
 #include "app/viewer/screenshots.hpp"
 
 #include "engine/measure.hpp"
-#include "engine/provenance.hpp"
 #include "io/maps/png.hpp"
 #include "renderer/presenter.hpp"
 
 namespace raydepth::app {
 
 namespace fs = std::filesystem;
-
-namespace {
-
-io::Provenance provenance_of(const State& state, const std::string& block) {
-    io::Provenance about = provenance_of(*state.study, block);
-    about.uncalibrated = state.settings.display.uncalibrated;
-    return about;
-}
-
-} // namespace
 
 void Screenshots::report(State& state) {
     if (!saving_.finished()) return;
@@ -40,7 +29,7 @@ void Screenshots::take_if_wanted(State& state) {
 }
 
 void Screenshots::save_picture(const State& state) {
-    io::Provenance about = provenance_of(state, size_text(state.launch.block));
+    io::Provenance about = state.provenance(size_text(state.launch.block));
     about.backend += fmt::format("; {}", state.live.path_name());
     saving_ = Job<std::string>::start([about, display = state.settings.display, scene = state.scene(),
                                        depth_mm = state.live.image().read_back()](const std::stop_token&) {
@@ -56,7 +45,7 @@ void Screenshots::save_picture(const State& state) {
 
 void Screenshots::save_depth_volume(const State& state) {
     const bool sweeps = state.engine->sweeps(state.shot, state.study->grid());
-    saving_ = Job<std::string>::start([about = provenance_of(state, sweeps ? "" : size_text(state.voxel_block)),
+    saving_ = Job<std::string>::start([about = state.provenance(sweeps ? "" : size_text(state.voxel_block)),
                                        study = state.study, shot = state.shot,
                                        block = state.voxel_block](const std::stop_token& stop) {
         Progress progress;

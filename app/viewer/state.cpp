@@ -1,5 +1,6 @@
 #include "app/viewer/state.hpp"
 
+#include "engine/provenance.hpp"
 #include "io/output_file.hpp"
 #include "io/text.hpp"
 
@@ -20,6 +21,12 @@ Scene State::scene() const {
     std::ranges::copy_if(study->records().structures, std::back_inserter(shown.structures),
                          [this](const Structure& structure) { return is_outlined(structure); });
     return shown;
+}
+
+io::Provenance State::provenance(const std::string& block) const {
+    io::Provenance about = provenance_of(*study, block);
+    about.uncalibrated = settings.display.uncalibrated;
+    return about;
 }
 
 std::string State::input_name() const {
@@ -163,8 +170,7 @@ void State::fit_window() {
 
 void State::toggle(Drawer wanted) {
     drawer = drawer == wanted ? Drawer::closed : wanted;
-    if (drawer == Drawer::angles && !angle_trial.is_running() && !angle_trial.is_of(study, shot))
-        angle_trial.start(study, shot);
+    if (drawer == Drawer::angles && !angle_trial.is_running() && !angle_trial.is_of(study, shot)) measure_angles();
 }
 
 void State::say(std::string text, bool is_error) {

@@ -68,6 +68,8 @@ struct State {
     FrameRequest request() const { return {shot, launch}; }
     bool is_outlined(const Structure& structure) const;
     Scene scene() const;
+    /// What a saved result records. `block` is empty where none was used.
+    io::Provenance provenance(const std::string& block = {}) const;
     /// The last part of the input's path.
     std::string input_name() const;
 
@@ -93,6 +95,7 @@ struct State {
     void look_from(Side side);
     void reset_view();
     void fit_window();
+    void measure_angles() { angle_trial.start(study, shot, provenance()); }
     /// Closes it if it is open already.
     void toggle(Drawer wanted);
     void say(std::string text, bool is_error = false);

@@ -10,7 +10,7 @@ void draw_controls(State& state) {
     AngleTrial& trial = state.angle_trial;
     const glm::vec2 button(lines(6), 0);
     if (ImGui::Button(trial.is_running() ? "Cancel###measure" : "Measure###measure", button))
-        trial.is_running() ? trial.cancel() : trial.start(state.study, state.shot);
+        trial.is_running() ? trial.cancel() : state.measure_angles();
     tooltip("Depth to the target or, with none, to the isocenter, from 72 gantry by 19 couch angles.");
     ImGui::SameLine();
     ImGui::SetNextItemWidth(button.x);

@@ -1,7 +1,6 @@
 #include "app/viewer/panels/panels.hpp"
 #include "app/viewer/panels/widgets.hpp"
 #include "app/viewer/theme.hpp"
-#include "engine/provenance.hpp"
 
 #include <implot.h>
 
@@ -16,11 +15,8 @@ std::string place_text(const RayPoint& point) {
 
 void draw_figures(State& state, const RayProfile& profile) {
     const glm::vec2 half(share_of_line(2), 0);
-    if (ImGui::Button("Export CSV", half)) {
-        io::Provenance about = provenance_of(*state.study, "");
-        about.uncalibrated = state.settings.display.uncalibrated;
-        state.save_csv(profile.as_csv(io::one_line(state.shot.beam_options(), about)));
-    }
+    if (ImGui::Button("Export CSV", half))
+        state.save_csv(profile.as_csv(io::one_line(state.shot.beam_options(), state.provenance())));
     ImGui::SameLine();
     if (ImGui::Button("Close", half)) state.drawer = Drawer::closed;
     if (!profile.fault.empty()) paragraph("Not to be trusted: " + profile.fault + ".", theme::bad);
