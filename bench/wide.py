@@ -47,7 +47,8 @@ def table_row(name: str, case: list[str], scratch: Path) -> str:
     render_s = time.perf_counter() - start
     frame = ""
     if "DISPLAY" in os.environ and "--size" not in case:
-        frame = f"{run(*case, '--size', '1920x1080', '--time-frames')['whole_ms']['median']:.3g}"
+        window = ["--size", "1920x1080", "--maximise", "beam", "--time-frames"]
+        frame = f"{run(*case, *window)['whole_ms']['median']:.3g}"
     return f"| {name} | {cast['ms']['median']:.3g} | {errors} | {render_s:.2f} | {frame} |"
 
 

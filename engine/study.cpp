@@ -21,8 +21,8 @@ std::string without_folder(const std::string& structure) {
 
 FramesDiffer::FramesDiffer(const std::string& other, const glm::dvec3& centres_apart)
     : ChoiceNeeded("{}: it is in another frame of reference, so its coordinates say nothing about where it lies. Give "
-                   "--shift X,Y,Z, "
-                   "the mm that move it onto the first CT; {:.1f},{:.1f},{:.1f} would only match their centres",
+                   "--shift X,Y,Z, the mm that move it onto the first CT; {:.1f},{:.1f},{:.1f} would only match their "
+                   "centres",
                    other, centres_apart.x, centres_apart.y, centres_apart.z),
       centres_apart_mm(centres_apart) {}
 
