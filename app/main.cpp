@@ -17,6 +17,7 @@ int run(int argc, char** argv) {
     app::add_render(app);
     app::add_depth_volume(app);
     app::add_angles(app);
+    app::add_surface(app);
     app::add_info(app);
     app::add_devices(app);
     app::add_bench(app);

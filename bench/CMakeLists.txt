@@ -1,4 +1,4 @@
-add_library(raydepth_bench STATIC export.cpp suite.cpp volumes.cpp workload.cpp)
+add_library(raydepth_bench STATIC export.cpp modes.cpp suite.cpp volumes.cpp workload.cpp)
 target_link_libraries(raydepth_bench PUBLIC raydepth_engine)
 if(RAYDEPTH_CUDA)
   find_package(CUDAToolkit REQUIRED)

@@ -9,6 +9,10 @@ Baseline textbook_kernel(const Engine& /*engine*/) {
     throw GpuError("the textbook kernel needs CUDA");
 }
 
+Baseline textbook_compositor(const Engine& /*engine*/, const Look& /*look*/) {
+    throw GpuError("the textbook kernel needs CUDA");
+}
+
 Baseline four_launches(const Engine& /*engine*/) {
     throw GpuError("launches need CUDA");
 }

@@ -1,6 +1,7 @@
 #include "bench/baseline_kernels.hpp"
 
 #include "core/block.hpp"
+#include "core/sight_ray.hpp"
 #include "cuda/sampler.cuh"
 
 namespace raydepth::bench {
@@ -27,6 +28,33 @@ __global__ void textbook_kernel(RayField rays, cudaTextureObject_t densities, fl
     depth_mm[row * rays.width + column] = sum * length_mm / greater(steps, 1);
 }
 
+__global__ void compositing_kernel(RayField rays, TextbookScene scene, float* pixels) {
+    const int column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+    const int row = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
+    if (column >= rays.width || row >= rays.height) return;
+    const SightView& sight = scene.sight;
+    const Ray ray = rays.ray_through(column, row);
+    const SightPath path(ray, rays.end, sight, sight.step_mm);
+    const Lighting lighting(ray, rays, sight);
+    Float3 colour{};
+    float clear = 1;
+    for (int step = 0; static_cast<float>(step) + 0.5F < path.end && clear > hidden_share; ++step) {
+        const Float3 place = path.at(static_cast<float>(step));
+        const auto code = [&](float x, float y, float z) {
+            return tex3D<float>(scene.codes, place[0] - 0.5F + x, place[1] - 0.5F + y, place[2] - 0.5F + z);
+        };
+        const auto sample = tex3D<float4>(scene.transfer, code(0, 0, 0) * sight.tallies_per_code + 0.5F, 0.5F, 0.5F);
+        if (sample.w <= 0) continue;
+        const Float3 gradient{code(1, 0, 0) - code(-1, 0, 0), code(0, 1, 0) - code(0, -1, 0),
+                              code(0, 0, 1) - code(0, 0, -1)};
+        const auto [matt, gloss] = lighting.on(combined(sight.normals, gradient), tissue_noise_hu / sight.hu_per_code);
+        const Float3 own{sample.x, sample.y, sample.z};
+        for (int part = 0; part < 3; ++part) colour[part] += clear * sample.w * (matt * own[part] + gloss);
+        clear *= 1 - sample.w;
+    }
+    pixels[row * rays.width + column] = packed_colour(colour);
+}
+
 template <bool Layered>
 __global__ void __launch_bounds__(max_block_threads)
     unguarded_kernel(RayField rays, cuda::TextureView volume, int first_column, int first_row, float* depth_mm) {
@@ -48,16 +76,21 @@ __global__ void fetch_kernel(cudaTextureObject_t layers, float* sums) {
 
 } // namespace
 
-cudaError_t launch_textbook(const RayField& rays, cudaTextureObject_t densities, const cuda::DepthLaunch& launch) {
-    textbook_kernel<<<launch.grid, launch.block, 0, launch.stream>>>(rays, densities, launch.depth_mm);
+cudaError_t launch_textbook(const RayField& rays, cudaTextureObject_t densities, const cuda::ImageLaunch& launch) {
+    textbook_kernel<<<launch.grid, launch.block, 0, launch.stream>>>(rays, densities, launch.pixels);
+    return cudaGetLastError();
+}
+
+cudaError_t launch_textbook(const RayField& rays, const TextbookScene& scene, const cuda::ImageLaunch& launch) {
+    compositing_kernel<<<launch.grid, launch.block, 0, launch.stream>>>(rays, scene, launch.pixels);
     return cudaGetLastError();
 }
 
 cudaError_t launch_unguarded(const RayField& rays, const cuda::TextureView& volume, int first_column,
-                             const cuda::DepthLaunch& launch) {
+                             const cuda::ImageLaunch& launch) {
     const auto kernel = volume.layered ? unguarded_kernel<true> : unguarded_kernel<false>;
     kernel<<<launch.grid, launch.block, 0, launch.stream>>>(rays, volume, first_column, launch.first_row,
-                                                            launch.depth_mm);
+                                                            launch.pixels);
     return cudaGetLastError();
 }
 

@@ -1,15 +1,23 @@
 #pragma once
 
-#include "core/ray_field.hpp"
+#include "core/sight_view.hpp"
 #include "cuda/depth_kernels.hpp"
 
 namespace raydepth::bench {
 
-cudaError_t launch_textbook(const RayField& rays, cudaTextureObject_t densities, const cuda::DepthLaunch& launch);
+cudaError_t launch_textbook(const RayField& rays, cudaTextureObject_t densities, const cuda::ImageLaunch& launch);
+
+struct TextbookScene {
+    SightView sight;
+    cudaTextureObject_t codes;
+    cudaTextureObject_t transfer; ///< Colour, and the opacity of one step, for each code.
+};
+
+cudaError_t launch_textbook(const RayField& rays, const TextbookScene& scene, const cuda::ImageLaunch& launch);
 
 /// Every thread casts a ray, so the grid must lie inside the image. It starts at `first_column`.
 cudaError_t launch_unguarded(const RayField& rays, const cuda::TextureView& volume, int first_column,
-                             const cuda::DepthLaunch& launch);
+                             const cuda::ImageLaunch& launch);
 
 inline constexpr int fetch_layers = 8;
 inline constexpr int fetches_per_thread = 4096;

@@ -15,7 +15,7 @@ namespace raydepth::bench {
 namespace {
 
 using cuda::check;
-using cuda::DepthLaunch;
+using cuda::ImageLaunch;
 
 cuda::Stream stream_on_current_device() {
     int device = 0;
@@ -49,26 +49,55 @@ double median_seconds(cudaStream_t stream, Queue queue) {
 
 template <class Texel>
 cuda::Texture filtered_texture(std::span<const Texel> texels, glm::ivec3 size, const cudaChannelFormatDesc& format,
-                               unsigned flags) {
+                               unsigned flags, cudaTextureAddressMode outside = cudaAddressModeBorder) {
     cuda::Texture texture{cuda::make_array(size, format, flags)};
     cuda::upload(texture.array, size, texels.data(), size.x * sizeof(Texel), size.y, stream_on_current_device().get());
     texture.object =
         cuda::make_texture(texture.array, cudaFilterModeLinear,
-                           std::is_integral_v<Texel> ? cudaReadModeNormalizedFloat : cudaReadModeElementType);
+                           std::is_integral_v<Texel> ? cudaReadModeNormalizedFloat : cudaReadModeElementType, outside);
     return texture;
+}
+
+constexpr cudaChannelFormatDesc float_texels{32, 0, 0, 0, cudaChannelFormatKindFloat};
+
+/// `textures` are kept for as long as `scene` is used.
+template <class Scene>
+Baseline textbook(Scene scene, std::shared_ptr<const void> textures) {
+    return timed(
+        [scene, textures = std::move(textures)](const RayField& rays, Block block, float* pixels, cudaStream_t stream) {
+            const glm::ivec2 grid = grid_covering({rays.width, rays.height}, block);
+            const ImageLaunch launch{dim3(grid.x, grid.y), dim3(block.x, block.y), 0, rays.height, pixels, stream};
+            check(launch_textbook(rays, scene, launch), "launching the textbook kernel");
+        });
 }
 
 } // namespace
 
 Baseline textbook_kernel(const Engine& engine) {
-    const auto densities = std::make_shared<cuda::Texture>(
-        filtered_texture<float>(float_densities(engine).span(), engine.volume().grid.size,
-                                {32, 0, 0, 0, cudaChannelFormatKindFloat}, cudaArrayDefault));
-    return timed([densities](const RayField& rays, Block block, float* depth_mm, cudaStream_t stream) {
-        const glm::ivec2 grid = grid_covering({rays.width, rays.height}, block);
-        const DepthLaunch launch{dim3(grid.x, grid.y), dim3(block.x, block.y), 0, rays.height, depth_mm, stream};
-        check(launch_textbook(rays, densities->object.get(), launch), "launching the textbook kernel");
-    });
+    const auto densities = std::make_shared<cuda::Texture>(filtered_texture<float>(
+        float_densities(engine).span(), engine.volume().grid.size, float_texels, cudaArrayDefault));
+    return textbook(densities->object.get(), densities);
+}
+
+Baseline textbook_compositor(const Engine& engine, const Look& look) {
+    const Sight sight(engine.scenery(), look, engine.crop());
+    const ValueGrid& values = sight.scenery()->values;
+    const glm::ivec3 size = values.grid().size;
+    Buffer<float> codes(values.grid().voxel_count());
+    for (int row = 0; row < size.y * size.z; ++row)
+        std::copy_n(values.row(row % size.y, row / size.y), size.x, &codes[static_cast<std::size_t>(row) * size.x]);
+    std::vector<glm::vec4> transfer(sight.tallies().size());
+    for (std::size_t bin = 0; bin < transfer.size(); ++bin) {
+        const SightView& view = sight.view();
+        const auto [colour, opacity] = appearance_at(
+            look.transfer(), view.lowest_hu + view.hu_per_code * static_cast<float>(bin) / view.tallies_per_code);
+        transfer[bin] = {colour, 1 - std::exp(-extinction_per_mm(opacity) * view.step_mm)};
+    }
+    const auto textures = std::make_shared<std::pair<cuda::Texture, cuda::Texture>>(
+        filtered_texture<float>(codes.span(), size, float_texels, cudaArrayDefault, cudaAddressModeClamp),
+        filtered_texture<glm::vec4>(transfer, {transfer.size(), 1, 1}, {32, 32, 32, 32, cudaChannelFormatKindFloat},
+                                    cudaArrayDefault, cudaAddressModeClamp));
+    return textbook(TextbookScene{sight.view(), textures->first.object.get(), textures->second.object.get()}, textures);
 }
 
 Baseline four_launches(const Engine& engine) {
@@ -79,7 +108,7 @@ Baseline four_launches(const Engine& engine) {
             const glm::ivec2 grid = whole * (1 - edge) + edge, shape = block * (1 - edge) + rest * edge;
             const glm::ivec2 corner = whole * block * edge;
             if (grid.x * grid.y == 0 || shape.x * shape.y == 0) continue;
-            const DepthLaunch launch{dim3(grid.x, grid.y), dim3(shape.x, shape.y), corner.y, 0, depth_mm, stream};
+            const ImageLaunch launch{dim3(grid.x, grid.y), dim3(shape.x, shape.y), corner.y, 0, depth_mm, stream};
             check(launch_unguarded(rays, volume, corner.x, launch), "launching the unguarded kernel");
         }
     });

@@ -9,6 +9,28 @@ namespace raydepth::bench {
 using io::Json;
 using io::to_json;
 
+namespace {
+
+Json presets() {
+    Json all;
+    for (const char* name : names_of<Preset>)
+        all[name] = transfer_text(transfer_of(from_name<Preset>(name).value_or(Preset::bone)));
+    return all;
+}
+
+void export_hu(const Volume& volume, const std::filesystem::path& path) {
+    Buffer<std::int16_t> hu(volume.grid.voxel_count());
+    const auto whole = [](float value) {
+        return static_cast<std::int16_t>(std::clamp(std::rint(value), -32768.0F, 32767.0F));
+    };
+    std::visit([&](const auto& values) { std::ranges::transform(values.span(), hu.data(), whole); }, volume.values);
+    io::OutputFile file(path);
+    file.write(std::as_bytes(hu.span()));
+    file.commit();
+}
+
+} // namespace
+
 void export_workload(const Engine& engine, std::span<const Shot> shots, const std::filesystem::path& folder) {
     Json views = Json::array();
     for (Shot shot : shots) {
@@ -36,6 +58,7 @@ void export_workload(const Engine& engine, std::span<const Shot> shots, const st
                         {"isocenter_mm", to_json(shots.front().isocenter_mm)},
                         {"size", to_json(shots.front().size)},
                         {"pixel_mm", shots.front().pixel_mm},
+                        {"presets", presets()},
                         {"views", views},
                         {"volume", volume}};
 
@@ -44,6 +67,7 @@ void export_workload(const Engine& engine, std::span<const Shot> shots, const st
     description.write(workload.dump());
     densities.commit();
     description.commit();
+    export_hu(engine.volume(), folder / "hu.raw");
 }
 
 } // namespace raydepth::bench

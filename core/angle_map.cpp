@@ -42,7 +42,9 @@ std::string describe(const TargetDepth& depth) {
 
 AngleChart::AngleChart(const AngleMap& map, Statistic statistic, glm::ivec2 size, float scale)
     : map_(&map), statistic_(statistic), size_(size), scale_(scale),
-      display_{.colour_map = ColourMap::viridis, .is_difference = map.is_difference && statistic != Statistic::spread} {
+      display_{.colour_map = ColourMap::viridis,
+               .quantity =
+                   map.is_difference && statistic != Statistic::spread ? Quantity::difference : Quantity::depth} {
     const glm::vec2 room = glm::max(glm::vec2(size) - scale * (top_left_margin + bottom_right_margin), 1.0F);
     corner_ = scale * top_left_margin + glm::vec2(0, room.y);
     cell_ = room / glm::vec2(map.gantry_deg.size(), map.couch_deg.size()) * glm::vec2(1, -1);
@@ -53,8 +55,8 @@ AngleChart::AngleChart(const AngleMap& map, Statistic statistic, glm::ivec2 size
     }
     if (all.count == 0) return;
     const float farthest = std::max({-all.min_mm, all.max_mm, 0.5F});
-    display_.window_mm = display_.is_difference ? glm::vec2(-farthest, farthest)
-                                                : glm::vec2(std::floor(all.min_mm), std::floor(all.max_mm) + 1);
+    display_.window_ends = display_.is_difference() ? glm::vec2(-farthest, farthest)
+                                                    : glm::vec2(std::floor(all.min_mm), std::floor(all.max_mm) + 1);
 }
 
 Annotations::Box AngleChart::box_of(std::size_t cell) const {
@@ -92,7 +94,7 @@ Annotations AngleChart::marks(const std::string& calibration) const {
     const auto is_masked = [](const TargetDepth& depth) { return !depth.why_masked.empty(); };
     if (std::ranges::any_of(map_->depths, is_masked))
         sheet.label("Grey: through the scan's edge", corner + glm::vec2(room.x, 21), {1, 0});
-    if (display_.window_mm) sheet.colour_bar(display_, {sheet.size.x - 14, corner.y}, room.y - 6);
+    if (display_.window_ends) sheet.colour_bar(display_, {sheet.size.x - 14, corner.y}, room.y - 6);
     return std::move(sheet.marks);
 }
 

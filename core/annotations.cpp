@@ -25,9 +25,12 @@ void add_scale_bar(Sheet& sheet, const Shot& shot) {
 
 void add_caption(Sheet& sheet, const Shot& shot, const Caption& caption) {
     if (sheet.size.x < 400) return;
+    std::string subject = shot.look.summary();
+    if (shot.look.mode == Mode::depth || shot.look.quantity() == Quantity::lighted_depth)
+        subject += (subject.empty() ? "" : ", ") + caption.calibration;
     std::vector<std::string> lines{fmt::format("G {:.1f}°  T {:.1f}°  C {:.1f}°", shot.angles.gantry_deg,
                                                shot.angles.couch_deg, shot.angles.collimator_deg),
-                                   fmt::format("{}, {}", name_of(shot.position), caption.calibration)};
+                                   fmt::format("{}, {}", name_of(shot.position), subject)};
     if (shot.stop_mm) lines.push_back(fmt::format("Stop plane at {:+g} mm", *shot.stop_mm));
     lines.insert(lines.end(), caption.lines.begin(), caption.lines.end());
     glm::vec2 at(margin, margin - 2);
@@ -67,7 +70,7 @@ void Sheet::colour_bar(const Display& display, glm::vec2 high, float length) {
         box({low.x - 5, y - 0.5F}, {low.x - 1, y + 0.5F}, white);
         label(fmt::format("{:g}", depth), {low.x - 8, y}, {1, 0.5});
     }
-    const char* units = display.is_difference ? "mm change" : "mm water";
+    const char* units = display.is_difference() ? "mm change" : units_of(display.quantity);
     label(display.uncalibrated ? "uncalibrated" : units, {high.x + 1, low.y - 10}, {1, 1});
 }
 
@@ -91,9 +94,12 @@ std::string direction_letters(const glm::dvec3& direction) {
 Annotations annotate(const Shot& shot, const Display& display, const Caption& caption, float scale) {
     Sheet sheet(shot.size, scale);
     if (!display.annotated || std::min(sheet.size.x, sheet.size.y) < 200) return {};
-    sheet.colour_bar(display, sheet.size - glm::vec2(margin, margin + 4), std::min(0.5F * sheet.size.y - 62, 260.0F));
+    if (is_measure(display.quantity))
+        sheet.colour_bar(display, sheet.size - glm::vec2(margin, margin + 4),
+                         std::min(0.5F * sheet.size.y - 62, 260.0F));
     add_scale_bar(sheet, shot);
-    sheet.letters(shot.orientation(), margin - 3, 19);
+    const Orientation view = shot.orientation();
+    sheet.letters({view.right, shot.detector.row_step.y < 0 ? view.up : -view.up}, margin - 3, 19);
     add_caption(sheet, shot, caption);
     return std::move(sheet.marks);
 }

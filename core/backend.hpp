@@ -5,6 +5,7 @@
 #include "core/mask.hpp"
 #include "core/names.hpp"
 #include "core/occupancy.hpp"
+#include "core/sight.hpp"
 #include "core/voxel_sweep.hpp"
 
 #include <functional>
@@ -34,6 +35,9 @@ struct Launch {
     bool operator==(const Launch&) const = default;
 };
 
+/// Null where rays sum densities, as they do for a depth map or a radiograph.
+using MaybeSight = std::shared_ptr<const Sight>;
+
 /// Gives a launch's time in milliseconds once it has finished. It never waits.
 using PendingTime = std::function<std::optional<double>()>;
 
@@ -41,9 +45,6 @@ using PendingTime = std::function<std::optional<double>()>;
 class SharedBuffer {
 public:
     virtual ~SharedBuffer() = default;
-
-    /// Queues one launch and returns at once. OpenGL commands issued afterwards see its result.
-    virtual PendingTime cast(const RayField& rays, const Launch& launch) = 0;
 };
 
 /// A calibrated volume, ready to have rays cast through it.
@@ -62,11 +63,15 @@ public:
     /// Why layers that were wanted could not be made; otherwise empty.
     virtual std::string why_no_layers() const { return {}; }
 
-    /// Fills `depth_mm` with each view in turn, row by row from the top, and returns the milliseconds spent casting.
-    /// The views have one size and one interpolation. If `depth_mm` is empty they are cast for their time alone.
+    /// Fills `pixels` with each view in turn, row by row from the top, and returns the milliseconds spent casting.
+    /// The views have one size and one interpolation. If `pixels` is empty they are cast for their time alone.
     /// Once `stop` is requested it may return early with pixels unwritten.
-    virtual double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
-                        const std::stop_token& stop) = 0;
+    virtual double cast(std::span<const RayField> views, const MaybeSight& sight, const Launch& launch,
+                        std::span<float> pixels, const std::stop_token& stop) = 0;
+    /// Queues one launch and returns at once. OpenGL commands issued afterwards see its result. The buffer is one that
+    /// a back end on the same device has registered.
+    virtual PendingTime cast(const RayField& rays, const MaybeSight& sight, const Launch& launch,
+                             SharedBuffer& buffer) = 0;
 
     /// Like `cast`, with a ray to each point, x fastest.
     virtual double cast_to(const PointRays& beam, const PointGrid& points, VoxelBlock block, std::span<float> depth_mm,
@@ -78,9 +83,12 @@ public:
     virtual std::vector<DepthStats> summarise(std::span<const PointRays> beams, const Mask& mask) = 0;
 
     /// Casts the rays with a clock on each block.
-    virtual BlockMap map_blocks(const RayField& rays, Block block, const std::stop_token& stop) = 0;
+    virtual BlockMap map_blocks(const RayField& rays, const MaybeSight& sight, Block block,
+                                const std::stop_token& stop) = 0;
     /// Empty on the CPU.
-    virtual std::optional<Occupancy> occupancy(const RayField& /*rays*/, Block /*block*/) const { return {}; }
+    virtual std::optional<Occupancy> occupancy(const RayField& /*rays*/, const Look& /*look*/, Block /*block*/) const {
+        return {};
+    }
     /// The size, in cells, of each lattice that blocks tile in place of the image. Empty where rays are cast one by
     /// one.
     virtual std::vector<glm::ivec2> lattices(const RayField& /*rays*/) const { return {}; }

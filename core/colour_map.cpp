@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace raydepth {
 namespace {
@@ -11,18 +12,23 @@ constexpr std::size_t stops = ColourTable{}.size();
 
 ColourTable from_hex(const std::array<unsigned, stops>& codes) {
     ColourTable table{};
-    std::ranges::transform(codes, table.begin(),
-                           [](unsigned code) { return glm::vec3(code >> 16, (code >> 8) & 255, code & 255) / 255.0F; });
+    std::ranges::transform(codes, table.begin(), colour_from_hex);
     return table;
 }
 
-ColourTable grey_ramp() {
+/// The exponent above 1 gives the toe of a film, which keeps the lungs dark.
+ColourTable grey_ramp(float exponent) {
     ColourTable table{};
-    for (std::size_t stop = 0; stop < stops; ++stop) table[stop] = glm::vec3(static_cast<float>(stop) / (stops - 1));
+    for (std::size_t stop = 0; stop < stops; ++stop)
+        table[stop] = glm::vec3(std::pow(static_cast<float>(stop) / (stops - 1), exponent));
     return table;
 }
 
 } // namespace
+
+glm::vec3 colour_from_hex(std::uint32_t code) {
+    return glm::vec3(code >> 16, (code >> 8) & 255, code & 255) / 255.0F;
+}
 
 const ColourTable& colour_table(ColourMap map) {
     // Sampled from Matplotlib's maps: inferno and viridis by van der Walt, Smith and Firing; cividis by Nuñez,
@@ -34,7 +40,7 @@ const ColourTable& colour_table(ColourMap map) {
                   0x28AE80, 0x3EBC74, 0x5DC963, 0x82D34C, 0xABDC32, 0xD5E21A, 0xFDE725}),
         from_hex({0x00224E, 0x002E6A, 0x1A386F, 0x32436D, 0x434E6C, 0x52596D, 0x61656F, 0x6F7073, 0x7C7B78, 0x8B8778,
                   0x9B9376, 0xABA072, 0xBBAD6C, 0xCCBA64, 0xDDC958, 0xEFD748, 0xFEE838}),
-        grey_ramp()};
+        grey_ramp(1), grey_ramp(1.7F)};
     return tables.at(static_cast<std::size_t>(map));
 }
 

@@ -8,12 +8,15 @@
 
 namespace raydepth {
 
-enum class ColourMap : std::uint8_t { inferno, viridis, cividis, grey };
+enum class ColourMap : std::uint8_t { inferno, viridis, cividis, grey, film };
 template <>
-inline constexpr std::array names_of<ColourMap>{"inferno", "viridis", "cividis", "grey"};
+inline constexpr std::array names_of<ColourMap>{"inferno", "viridis", "cividis", "grey", "film"};
 
 /// sRGB, from 0 to 1, at even steps along a map. Colours between them are blended linearly.
 using ColourTable = std::array<glm::vec3, 17>;
+
+/// Of 0xRRGGBB.
+glm::vec3 colour_from_hex(std::uint32_t code);
 
 const ColourTable& colour_table(ColourMap map);
 

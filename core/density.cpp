@@ -16,7 +16,7 @@ int padded(int voxels) {
 
 } // namespace
 
-DensityGrid::DensityGrid(const Volume& volume, const Levels& levels)
+DensityGrid::DensityGrid(const Volume& volume, const Levels& levels, const VoxelBox& crop)
     : size_(volume.grid.size), strides_{1, padded(size_.x), std::ptrdiff_t{padded(size_.x)} * padded(size_.y)},
       full_scale_(levels.full_scale()), levels_(strides_[2] * padded(size_.z)) {
     constexpr int dither_starts = 4096;
@@ -24,13 +24,14 @@ DensityGrid::DensityGrid(const Volume& volume, const Levels& levels)
     std::ranges::generate(dither, std::mt19937(1));
 
     const auto calibrate = [&](const auto& voxels) {
-        tbb::parallel_for(0, size_.z, [&](int z) {
+        const glm::ivec3 end = crop.low + crop.size;
+        tbb::parallel_for(crop.low.z, end.z, [&](int z) {
             std::minstd_rand start(z + 1);
-            for (int y = 0; y < size_.y; ++y) {
+            for (int y = crop.low.y; y < end.y; ++y) {
                 const auto* in = &voxels[volume.grid.offset_of({0, y, z})];
                 const std::uint16_t* noise = &dither[start() % dither_starts];
                 std::uint16_t* out = &levels_[row_offset(y, z)];
-                for (int x = 0; x < size_.x; ++x) out[x] = (levels.fine(in[x]) + noise[x]) >> 16;
+                for (int x = crop.low.x; x < end.x; ++x) out[x] = (levels.fine(in[x]) + noise[x]) >> 16;
             }
         });
     };

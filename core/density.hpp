@@ -14,7 +14,8 @@ namespace raydepth {
 /// and after it enough to fill the last group of slices and two more, so that sampling needs no test for the edge.
 class DensityGrid {
 public:
-    DensityGrid(const Volume& volume, const Levels& levels);
+    /// Voxels outside `crop` are zeros too.
+    DensityGrid(const Volume& volume, const Levels& levels, const VoxelBox& crop);
 
     glm::ivec3 size() const { return size_; }
     /// The density that top_level stands for.

@@ -27,6 +27,12 @@ public:
     using Error::Error;
 };
 
+/// Throws UsageError if `value` is out of range or not a number.
+inline void require_within(const char* option, double value, double lowest, double highest) {
+    const bool within = value >= lowest && value <= highest;
+    if (!within) throw UsageError("{} must be from {:g} to {:g}, not {:g}", option, lowest, highest, value);
+}
+
 /// The GPU or its driver failed; the CPU may still do the job.
 class GpuError : public Error {
 public:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 // Marks code that both back ends compile. Inlining is forced so that on the CPU it takes on the instruction set of
 // whichever dispatched function calls it.
 #ifdef __CUDACC__
@@ -9,16 +11,19 @@
 #endif
 
 // The first marks a loop over the slices of a group: straight-line code on the GPU, one vector operation on the CPU.
-// The second marks one that unrolling would only cost registers.
+// The second marks one that unrolling would only cost registers, and the third one that must be unrolled.
 #ifdef __CUDA_ARCH__
 #define RAYDEPTH_EACH_SLICE _Pragma("unroll")
 #define RAYDEPTH_ONE_AT_A_TIME _Pragma("unroll 1")
+#define RAYDEPTH_UNROLLED _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define RAYDEPTH_EACH_SLICE
 #define RAYDEPTH_ONE_AT_A_TIME
+#define RAYDEPTH_UNROLLED
 #else
 #define RAYDEPTH_EACH_SLICE _Pragma("omp simd")
 #define RAYDEPTH_ONE_AT_A_TIME
+#define RAYDEPTH_UNROLLED _Pragma("GCC unroll 8")
 #endif
 
 namespace raydepth {
@@ -35,6 +40,16 @@ RAYDEPTH_SHARED float greater(float a, float b) {
 RAYDEPTH_SHARED float saturated(float value) {
     return __saturatef(value);
 }
+// The next three are a few bits short of exact, which no picture shows.
+RAYDEPTH_SHARED float inverse_root(float value) {
+    return rsqrtf(value);
+}
+RAYDEPTH_SHARED float quotient(float a, float b) {
+    return __fdividef(a, b);
+}
+RAYDEPTH_SHARED float exponential(float value) {
+    return __expf(value);
+}
 #else
 RAYDEPTH_SHARED float lesser(float a, float b) {
     return a < b ? a : b;
@@ -44,6 +59,15 @@ RAYDEPTH_SHARED float greater(float a, float b) {
 }
 RAYDEPTH_SHARED float saturated(float value) {
     return lesser(greater(value, 0), 1);
+}
+RAYDEPTH_SHARED float inverse_root(float value) {
+    return 1 / std::sqrt(value);
+}
+RAYDEPTH_SHARED float quotient(float a, float b) {
+    return a / b;
+}
+RAYDEPTH_SHARED float exponential(float value) {
+    return std::exp(value);
 }
 #endif
 

@@ -263,10 +263,10 @@ RAYDEPTH_SHARED float cast_along(const Ray& ray, const Field& field, const Sampl
     }
 }
 
-/// The radiological depth of one pixel, in mm of water.
+/// The radiological depth of one pixel, in mm of water, times the field's gain.
 template <bool Nearest, class Sampler>
 RAYDEPTH_SHARED float cast_ray(const RayField& field, int column, int row, const Sampler& sampler) {
-    return cast_along<Nearest>(field.ray_through(column, row), field, sampler);
+    return field.gain * cast_along<Nearest>(field.ray_through(column, row), field, sampler);
 }
 
 /// The radiological depth of one point, for PointRays.

@@ -16,10 +16,10 @@ namespace {
 class Projection {
 public:
     Projection(const Grid& grid, const Shot& shot)
-        : centre_(glm::dvec2(shot.size) / 2.0), per_sad_(shot.parallel ? 0 : 1 / shot.sad_mm) {
+        : centre_(shot.pixel_at({0, 0}) + 0.5), per_sad_(shot.parallel ? 0 : 1 / shot.sad_mm) {
         const Orientation view = shot.orientation();
-        const glm::dmat3 to_view =
-            glm::transpose(glm::dmat3(view.right / shot.pixel_mm, -view.up / shot.pixel_mm, -view.towards_source()));
+        const glm::dmat2x3 pixel = glm::dmat2x3(view.right, view.up) * shot.pixel_steps_mm();
+        const glm::dmat3 to_view = glm::inverse(glm::dmat3(pixel[0], pixel[1], -view.towards_source()));
         steps_ = to_view * grid.steps_mm;
         origin_ = to_view * (grid.origin_mm - shot.isocenter_mm);
     }
@@ -112,9 +112,8 @@ private:
 template <class Place>
 Stencil stencil_over(const VoxelBox& box, glm::ivec2 picture, float voxel_pixels, Place place) {
     glm::vec2 low(HUGE_VALF), high(-HUGE_VALF);
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::vec2 at =
-            place(glm::vec3(box.low + box.size * glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2)) - 0.5F);
+    for (const glm::vec3 corner : box.corners()) {
+        const glm::vec2 at = place(corner);
         low = glm::min(low, at);
         high = glm::max(high, at);
     }
@@ -150,6 +149,19 @@ std::vector<Stroke> section(const Mask& mask, const Grid& grid, const Grid& plan
     stencil.fill_where(
         [&](glm::vec2 place) { return mask.contains(glm::floor(origin + steps * glm::dvec3(place, 0))); });
     return stencil.trace();
+}
+
+std::vector<Stroke> edges(const VoxelBox& box, const Grid& grid, const Shot& shot) {
+    const Projection project(grid, shot);
+    const std::array corners = box.corners();
+    std::vector<Stroke> strokes;
+    for (unsigned from = 0; from < corners.size(); ++from) {
+        for (const unsigned along : {1U, 2U, 4U}) {
+            const glm::vec4 first = project(corners.at(from)), last = project(corners.at(from | along));
+            if ((from & along) == 0 && std::min(first.w, last.w) > -0.9 * shot.sad_mm) strokes.push_back({first, last});
+        }
+    }
+    return strokes;
 }
 
 std::vector<Stroke> hatching(const CutFace& face, const Grid& grid, const Shot& shot) {

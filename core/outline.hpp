@@ -31,6 +31,9 @@ std::vector<Stroke> silhouette(const Mask& mask, const Grid& grid, const Shot& s
 /// Around the mask where a plane, one voxel deep, cuts it.
 std::vector<Stroke> section(const Mask& mask, const Grid& grid, const Grid& plane);
 
+/// Those of a box's twelve that lie well in front of the source.
+std::vector<Stroke> edges(const VoxelBox& box, const Grid& grid, const Shot& shot);
+
 /// Hatching over the rays that enter through a face's cut.
 std::vector<Stroke> hatching(const CutFace& face, const Grid& grid, const Shot& shot);
 

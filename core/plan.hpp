@@ -52,7 +52,10 @@ struct Structure {
     std::string problem;                    ///< Why it cannot be used; otherwise empty.
     bool is_cut = false;                    ///< Part of it lies outside the scan.
     std::optional<double> assigned_density; ///< The planning system's own override.
+    bool is_from_mask = false;
 
+    /// What outputs call it. A file may be named after the patient.
+    std::string public_name() const { return is_from_mask ? "the mask" : name; }
     /// Its id, unless that is a path.
     const std::string& label() const { return id.starts_with(name) ? id : name; }
     bool operator==(const Structure&) const = default;

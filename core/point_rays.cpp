@@ -6,13 +6,6 @@
 #include <glm/matrix.hpp>
 
 namespace raydepth {
-namespace {
-
-std::array<Float3, 3> columns_of(const glm::dmat3& matrix) {
-    return {narrowed(matrix[0]), narrowed(matrix[1]), narrowed(matrix[2])};
-}
-
-} // namespace
 
 PointRays point_rays(const Shot& shot, const Grid& grid) {
     // In a small volume, edges are a large share of the voxels, and more samples cost little.

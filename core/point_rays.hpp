@@ -27,12 +27,8 @@ struct PointRays {
     }
 
     RAYDEPTH_SHARED float length_mm(const Float3& step) const {
-        float squares = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-            const float part = steps_mm[0][axis] * step[0] + steps_mm[1][axis] * step[1] + steps_mm[2][axis] * step[2];
-            squares += part * part;
-        }
-        return std::sqrt(squares);
+        const Float3 step_mm = combined(steps_mm, step);
+        return std::sqrt(dot(step_mm, step_mm));
     }
 
     /// Its length is not above 0 for a point that no ray leads to.

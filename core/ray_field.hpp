@@ -1,25 +1,11 @@
 #pragma once
 
-#include "core/host_device.hpp"
-
-#include <glm/vec3.hpp>
-
-#include <array>
-#include <cmath>
+#include "core/float3.hpp"
 
 namespace raydepth {
 
 struct Grid;
 struct Shot;
-
-using Float3 = std::array<float, 3>;
-
-inline Float3 narrowed(const glm::vec3& vector) {
-    return {vector.x, vector.y, vector.z};
-}
-inline glm::dvec3 widened(const Float3& vector) {
-    return {vector[0], vector[1], vector[2]};
-}
 
 /// A ray in voxel indices: the points `anchor + s * direction`, from the source at s = -1.
 /// Anchoring it in the isocenter plane, not at the distant source, keeps float32 precise inside the volume.
@@ -37,14 +23,23 @@ struct RayField {
     bool narrow; ///< It has so few distinct rays that the worst ones, along some edge, could be most of them.
     Float3 volume_size;
     Float3 spacing_mm;
-    Float3 isocenter;
+    Float3 isocenter; ///< Or wherever in its plane the image's centre is.
     Float3 column_step;
     Float3 row_step;
     Float3 central_direction; ///< From the source to the isocenter.
     float divergence;         ///< 1 for a cone, 0 for parallel rays.
     float pixel_mm;
+    Float2 row_step_mm; ///< To the right and up, as is the next.
+    Float2 off_axis_mm;
     float sad_mm;
-    float end; ///< The s at which rays stop.
+    float gain; ///< What a pixel holds for each mm of depth.
+    float end;  ///< The s at which rays stop.
+
+    RAYDEPTH_SHARED RayField ending_at(float s) const {
+        RayField cut = *this;
+        cut.end = s;
+        return cut;
+    }
 
     RAYDEPTH_SHARED Ray ray_through(int column, int row) const {
         return ray_at(static_cast<float>(column), static_cast<float>(row));
@@ -59,7 +54,9 @@ struct RayField {
             ray.anchor[axis] = isocenter[axis] + offset;
             ray.direction[axis] = central_direction[axis] + divergence * offset;
         }
-        ray.length_mm = std::sqrt(sad_mm * sad_mm + divergence * pixel_mm * pixel_mm * (x * x + y * y));
+        const float right = off_axis_mm[0] + x * pixel_mm + y * row_step_mm[0],
+                    up = off_axis_mm[1] + y * row_step_mm[1];
+        ray.length_mm = std::sqrt(sad_mm * sad_mm + divergence * (right * right + up * up));
         return ray;
     }
 };

@@ -3,7 +3,6 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
-#include <glm/vector_relational.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -36,10 +35,9 @@ std::vector<double> crossings(const Segment& line, const glm::ivec3& size, doubl
 
 template <class T>
 double integrate(const Segment& line, const Buffer<T>& values, const Grid& grid, const Calibration& calibration,
-                 Interpolation interpolation) {
+                 Interpolation interpolation, const VoxelBox& crop) {
     const auto density = [&](const glm::dvec3& voxel) {
-        const bool inside = all(greaterThanEqual(voxel, glm::dvec3(0))) && all(lessThan(voxel, glm::dvec3(grid.size)));
-        return inside ? calibration.density(values[grid.offset_of(voxel)]) : 0.0;
+        return crop.contains(voxel) ? calibration.density(values[grid.offset_of(voxel)]) : 0.0;
     };
     const bool nearest = interpolation == Interpolation::nearest;
     const std::vector<double> cuts = crossings(line, grid.size, nearest ? 0.5 : 0.0);
@@ -81,12 +79,12 @@ Segment segment_to(const Shot& shot, const glm::dvec3& point_mm) {
 }
 
 double reference_depth_mm(const Volume& volume, const Calibration& calibration, Interpolation interpolation,
-                          const Segment& segment_mm) {
+                          const Segment& segment_mm, const std::optional<VoxelBox>& crop) {
     const glm::dmat3 index_from_patient = glm::inverse(volume.grid.steps_mm);
     const Segment line{index_from_patient * (segment_mm.start - volume.grid.origin_mm),
                        index_from_patient * segment_mm.direction, segment_mm.end};
     const auto along_line = [&](const auto& values) {
-        return integrate(line, values, volume.grid, calibration, interpolation);
+        return integrate(line, values, volume.grid, calibration, interpolation, crop.value_or(volume.grid.box()));
     };
     return glm::length(segment_mm.direction) * std::visit(along_line, volume.values);
 }

@@ -21,9 +21,9 @@ Segment segment_through(const Shot& shot, glm::dvec2 offset_mm);
 Segment segment_to(const Shot& shot, const glm::dvec3& point_mm);
 
 /// The depth along a segment of patient space, exact to float64 rounding. It is slow, and shares no ray code with the
-/// back ends, which are measured against it.
+/// back ends, which are measured against it. Voxels outside `crop` count as empty.
 double reference_depth_mm(const Volume& volume, const Calibration& calibration, Interpolation interpolation,
-                          const Segment& segment_mm);
+                          const Segment& segment_mm, const std::optional<VoxelBox>& crop = {});
 double reference_depth_mm(const Volume& volume, const Calibration& calibration, const Shot& shot, glm::ivec2 pixel);
 
 } // namespace raydepth

@@ -63,7 +63,7 @@ std::string side_name(const glm::dvec3& outwards) {
     return names.at(2 * axis + (outwards[axis] > 0 ? 1 : 0));
 }
 
-CutFace examine(const Volume& volume, const Calibration& calibration, int axis, int side) {
+CutFace examine(const Volume& volume, const Calibration& calibration, const VoxelBox& crop, int axis, int side) {
     const Grid& grid = volume.grid;
     const int u = u_axis(axis), v = v_axis(axis), outermost = side < 0 ? 0 : grid.size[axis] - 1;
     const glm::dvec3 thickness = tissue_mm / grid.spacing_mm();
@@ -79,7 +79,7 @@ CutFace examine(const Volume& volume, const Calibration& calibration, int axis, 
             // The outermost voxel, and the last one that tissue would reach.
             const bool is_tissue = std::ranges::all_of(std::array{0, depth - 1}, [&](int inwards) {
                 voxel[axis] = outermost - side * inwards;
-                return calibration.density(volume.value_at(voxel)) >= tissue_density;
+                return crop.contains(voxel) && calibration.density(volume.value_at(voxel)) >= tissue_density;
             });
             *cell = is_tissue ? 1 : 0;
         }
@@ -122,8 +122,9 @@ bool CutFace::is_passed_by(const Ray& ray, float end) const {
     return false;
 }
 
-ScanEdge::ScanEdge(const Volume& volume, const Calibration& calibration) : faces_(6) {
-    tbb::parallel_for(0, 6, [&](int at) { faces_[at] = examine(volume, calibration, at / 2, at % 2 == 0 ? -1 : 1); });
+ScanEdge::ScanEdge(const Volume& volume, const Calibration& calibration, const VoxelBox& crop) : faces_(6) {
+    tbb::parallel_for(0, 6,
+                      [&](int at) { faces_[at] = examine(volume, calibration, crop, at / 2, at % 2 == 0 ? -1 : 1); });
     std::erase_if(faces_, [](const CutFace& face) { return face.is_cut.empty(); });
 }
 

@@ -35,7 +35,7 @@ struct CutFace {
 class ScanEdge {
 public:
     ScanEdge() = default;
-    ScanEdge(const Volume& volume, const Calibration& calibration);
+    ScanEdge(const Volume& volume, const Calibration& calibration, const VoxelBox& crop);
 
     /// Those that cut the patient somewhere.
     std::span<const CutFace> faces() const { return faces_; }

@@ -1,16 +1,26 @@
 #include "core/shot.hpp"
 
+#include "core/block.hpp"
 #include "core/error.hpp"
 
-namespace raydepth {
-namespace {
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 
-void require_within(const char* option, double value, double lowest, double highest) {
-    const bool within = value >= lowest && value <= highest;
-    if (!within) throw UsageError("{} must be from {:g} to {:g}, not {:g}", option, lowest, highest, value);
+#include <algorithm>
+
+namespace raydepth {
+
+glm::dvec2 Shot::pixel_at(glm::dvec2 offset) const {
+    return centre_pixel() + glm::inverse(pixel_steps_mm()) * (offset - detector.centre_mm);
 }
 
-} // namespace
+Shot Shot::resized(glm::ivec2 new_size) const {
+    Shot shot = *this;
+    const double growth = static_cast<double>(std::min(new_size.x, new_size.y)) / std::min(size.x, size.y);
+    shot.pixel_mm = std::clamp(pixel_mm / growth, min_pixel_mm, max_pixel_mm);
+    shot.size = new_size;
+    return shot;
+}
 
 void Shot::validate() const {
     constexpr double max_angle_deg = 3600;
@@ -24,6 +34,11 @@ void Shot::validate() const {
     if (stop_mm) require_within("--stop, which cannot lie behind the source,", *stop_mm, -sad_mm, max_distance_mm);
     for (int axis = 0; axis < 2; ++axis) require_within("each side of --size", size[axis], 1, max_image_side);
     require_within("--pixel", pixel_mm, min_pixel_mm, max_pixel_mm);
+    constexpr double most_stretch = 100;
+    require_within("the image's distance from the axis", glm::length(detector.centre_mm), 0, max_distance_mm);
+    require_within("a pixel's height over its width", std::abs(detector.row_step.y), 1 / most_stretch, most_stretch);
+    require_within("a pixel's skew", detector.row_step.x, -most_stretch, most_stretch);
+    look.validate();
 }
 
 std::string Shot::source_options() const {
@@ -38,8 +53,14 @@ std::string Shot::beam_options() const {
 }
 
 std::string Shot::as_options() const {
-    return fmt::format("{}{} --size {}x{} --pixel {:.10g}", beam_options(),
-                       stop_mm ? fmt::format(" --stop {:.10g}", *stop_mm) : "", size.x, size.y, pixel_mm);
+    std::string options = beam_options();
+    if (stop_mm) options += fmt::format(" --stop {:.10g}", *stop_mm);
+    options += fmt::format(" --size {} --pixel {:.10g}", size_text(size), pixel_mm);
+    if (detector != Detector{}) {
+        options += fmt::format(" --detector {:.10g},{:.10g},{:.10g},{:.10g}", detector.centre_mm.x,
+                               detector.centre_mm.y, detector.row_step.x, detector.row_step.y);
+    }
+    return options + look.as_options();
 }
 
 } // namespace raydepth

@@ -8,6 +8,23 @@
 #include <cmath>
 
 namespace raydepth {
+namespace {
+
+std::vector<Shot> shots_of(std::span<const Geometry> geometries, const Shot& like) {
+    std::vector<Shot> shots;
+    for (const Geometry& geometry : geometries) {
+        try {
+            const auto* matrix = std::get_if<ProjectionMatrix>(&geometry);
+            shots.push_back(shot_of(matrix != nullptr ? camera_of(*matrix, like) : std::get<Camera>(geometry), like));
+            shots.back().validate();
+        } catch (const Error& error) {
+            throw Error("view {} of --geometry: {}", shots.size() + 1, error.what());
+        }
+    }
+    return shots;
+}
+
+} // namespace
 
 std::vector<Shot> ShotRequest::resolve(const Volume& volume, const std::optional<Beam>& beam) const {
     const Beam planned = beam.value_or(Beam{.poses = {{.isocenter_mm = volume.grid.centre_mm()}}});
@@ -17,7 +34,13 @@ std::vector<Shot> ShotRequest::resolve(const Volume& volume, const std::optional
               .stop_mm = stop_mm,
               .size = size,
               .pixel_mm = pixel_mm.value_or(min_pixel_mm),
-              .interpolation = interpolation};
+              .interpolation = interpolation,
+              .detector = detector,
+              .look = look};
+    if (!geometries.empty()) {
+        shot.isocenter_mm = isocenter_mm.value_or(planned.poses.front().isocenter_mm);
+        return shots_of(geometries, shot);
+    }
     const bool anatomical_view = !has_angle() && (side || !beam);
     const std::span poses =
         std::span(planned.poses).first(gantry_deg.empty() && !anatomical_view ? planned.poses.size() : 1);
@@ -43,8 +66,10 @@ std::vector<Shot> ShotRequest::resolve(const Volume& volume, const std::optional
 }
 
 void ShotRequest::validate() const {
-    // A plan may yet put the source further off than the stop plane.
-    resolve(Volume{}, Beam{.sad_mm = max_distance_mm, .poses = {{}}});
+    // A plan may yet put the source further off than the stop plane, and a geometry depends on where the volume is.
+    ShotRequest alone = *this;
+    alone.geometries.clear();
+    alone.resolve(Volume{}, Beam{.sad_mm = max_distance_mm, .poses = {{}}});
 }
 
 double fitting_pixel_mm(const Shot& shot, const Grid& grid) {
@@ -52,9 +77,8 @@ double fitting_pixel_mm(const Shot& shot, const Grid& grid) {
     constexpr double max_magnification = 3;
     const Orientation view = shot.orientation();
     double pixel_mm = min_pixel_mm;
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::ivec3 far_side(corner & 1, (corner >> 1) & 1, corner >> 2);
-        const glm::dvec3 offset = grid.patient_from_index(glm::dvec3(far_side * grid.size) - 0.5) - shot.isocenter_mm;
+    for (const glm::dvec3& corner : grid.box().corners()) {
+        const glm::dvec3 offset = grid.patient_from_index(corner) - shot.isocenter_mm;
         const double nearness = shot.parallel ? 0 : glm::dot(offset, view.towards_source()) / shot.sad_mm;
         const double magnification = 1 / std::max(1 - nearness, 1 / max_magnification);
         pixel_mm = std::max({pixel_mm, 2 * magnification * std::abs(glm::dot(offset, view.right)) / shot.size.x,

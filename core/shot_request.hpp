@@ -1,16 +1,19 @@
 #pragma once
 
+#include "core/camera.hpp"
 #include "core/plan.hpp"
-#include "core/shot.hpp"
 #include "core/volume.hpp"
 
 #include <algorithm>
 #include <optional>
+#include <variant>
 #include <vector>
 
 namespace raydepth {
 
 inline constexpr std::size_t max_views = 10000;
+
+using Geometry = std::variant<Camera, ProjectionMatrix>;
 
 /// What a user asked for. Whatever is left out comes from the plan's beam, if there is one, or else from the volume.
 struct ShotRequest {
@@ -26,10 +29,14 @@ struct ShotRequest {
     glm::ivec2 size = Shot{}.size;
     std::optional<double> pixel_mm;
     Interpolation interpolation = Interpolation::linear;
+    Detector detector;
+    Look look;
+    std::vector<Geometry> geometries; ///< If there are any, they take the place of the angles and the pixel size.
 
     bool has_angle() const { return !gantry_deg.empty() || !couch_deg.empty() || collimator_deg; }
-    /// That the angles ask for.
+    /// That the angles or geometries ask for.
     std::size_t view_count() const {
+        if (!geometries.empty()) return geometries.size();
         return std::max<std::size_t>(gantry_deg.size(), 1) * std::max<std::size_t>(couch_deg.size(), 1);
     }
 

@@ -8,15 +8,12 @@
 namespace raydepth {
 
 Orientation orientation_of(Cut cut) {
-    constexpr std::array<Orientation, 3> views{
-        {{{1, 0, 0}, {0, -1, 0}}, {{1, 0, 0}, {0, 0, 1}}, {{0, 1, 0}, {0, 0, 1}}}};
-    return views.at(static_cast<std::size_t>(cut));
+    return anatomical(std::array{Side::inferior, Side::ap, Side::left}.at(static_cast<std::size_t>(cut)));
 }
 
 Bounds::Bounds(const Grid& grid) {
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::ivec3 far_side(corner & 1, corner >> 1 & 1, corner >> 2);
-        const glm::dvec3 at = grid.patient_from_index(glm::dvec3(far_side * grid.size) - 0.5);
+    for (const glm::dvec3& corner : grid.box().corners()) {
+        const glm::dvec3 at = grid.patient_from_index(corner);
         low_mm = glm::min(low_mm, at);
         high_mm = glm::max(high_mm, at);
     }

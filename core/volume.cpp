@@ -12,6 +12,12 @@
 
 namespace raydepth {
 
+std::array<glm::dvec3, 8> VoxelBox::corners() const {
+    std::array<glm::dvec3, 8> all{};
+    for (int at = 0; at < 8; ++at) all.at(at) = glm::dvec3(low + size * glm::ivec3(at & 1, at >> 1 & 1, at >> 2)) - 0.5;
+    return all;
+}
+
 std::pair<double, double> VoxelBox::span_of(const glm::dvec3& start, const glm::dvec3& direction, double reach,
                                             double first, double last) const {
     for (int axis = 0; axis < 3; ++axis) {

@@ -7,6 +7,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -24,6 +25,10 @@ struct VoxelBox {
     glm::ivec3 low{0};
     glm::ivec3 size{0};
 
+    bool operator==(const VoxelBox&) const = default;
+
+    /// The outer corners of its outermost voxels. Bit a of a corner's number says that it is far along axis a.
+    std::array<glm::dvec3, 8> corners() const;
     bool contains(const glm::ivec3& voxel) const {
         const glm::ivec3 at = voxel - low;
         return at.x >= 0 && at.y >= 0 && at.z >= 0 && at.x < size.x && at.y < size.y && at.z < size.z;

@@ -16,7 +16,6 @@
 
 namespace raydepth {
 
-using Float2 = std::array<float, 2>;
 using Int2 = std::array<int, 2>;
 
 /// One sample of one slice, for all the rays of a lattice.

@@ -138,13 +138,16 @@ template <bool Nearest, bool Turned>
     return cast_ray<Nearest>(rays, column, row, Sampler<Turned>{&voxels});
 }
 
+float cast_through(const Voxels& voxels, const RayField& rays, int column, int row) {
+    if (!rays.nearest) return cast_one<false, false>(rays, column, row, voxels);
+    return (voxels.across_x != nullptr ? cast_one<true, true> : cast_one<true, false>)(rays, column, row, voxels);
+}
+
 void cast_rays(const Voxels& voxels, const RayField& rays, glm::ivec2 begin, glm::ivec2 end, float* depth_mm) {
-    const auto cast_nearest = voxels.across_x != nullptr ? cast_one<true, true> : cast_one<true, false>;
-    const auto cast = rays.nearest ? cast_nearest : cast_one<false, false>;
     for (int row = begin.y; row < end.y; ++row) {
         for (int column = begin.x; column < end.x; ++column) {
             float& pixel = depth_mm[static_cast<std::size_t>(row) * rays.width + column];
-            if (std::isnan(pixel)) pixel = cast(rays, column, row, voxels);
+            if (std::isnan(pixel)) pixel = cast_through(voxels, rays, column, row);
         }
     }
 }
@@ -170,11 +173,16 @@ HWY_AFTER_NAMESPACE();
 namespace raydepth::cpu {
 
 HWY_EXPORT(cast_rays);
+HWY_EXPORT(cast_through);
 HWY_EXPORT(cast_to_point);
 HWY_EXPORT(target_name);
 
 void cast_tile(const Voxels& voxels, const RayField& rays, glm::ivec2 begin, glm::ivec2 end, float* depth_mm) {
     HWY_DYNAMIC_DISPATCH(cast_rays)(voxels, rays, begin, end, depth_mm);
+}
+
+float cast_pixel(const Voxels& voxels, const RayField& rays, int column, int row) {
+    return HWY_DYNAMIC_DISPATCH(cast_through)(voxels, rays, column, row);
 }
 
 float cast_to(const Voxels& voxels, const PointRays& beam, const Float3& point) {

@@ -19,6 +19,8 @@ struct Voxels {
 /// Casts a ray for each pixel of `depth_mm`, from `begin` up to `end`, that is NaN.
 void cast_tile(const Voxels& voxels, const RayField& rays, glm::ivec2 begin, glm::ivec2 end, float* depth_mm);
 
+float cast_pixel(const Voxels& voxels, const RayField& rays, int column, int row);
+
 /// The depth of one point.
 float cast_to(const Voxels& voxels, const PointRays& beam, const Float3& point);
 

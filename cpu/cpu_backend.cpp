@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
 #include "cpu/cast_tile.hpp"
+#include "cpu/sight_tile.hpp"
 #include "cpu/slice_stacks.hpp"
 #include "cpu/voxel_depths.hpp"
 #include "cpu/warp.hpp"
@@ -36,12 +37,13 @@ bool repays_turning(const RayField& rays) {
 /// One picture in the making.
 struct Frame {
     const RayField& rays;
+    const Sight* sight;
     Launch launch;
     const std::stop_token& stop;
-    std::span<float> depth_mm;
+    std::span<float> pixels;
     BlockMap* map = nullptr; ///< Set if tiles are to be timed.
 
-    float* row(int index) const { return &depth_mm[static_cast<std::size_t>(index) * rays.width]; }
+    float* row(int index) const { return &pixels[static_cast<std::size_t>(index) * rays.width]; }
 
     /// Calls `work(begin, end)` for each tile of `size` on all threads. Their times go into `map` from `first_number`.
     template <class Work>
@@ -77,16 +79,21 @@ public:
     VoxelBlock preferred_voxel_block() const override { return {16, 8, 4}; }
     std::size_t preferred_batch() const override { return 2 * thread_count(); }
 
-    double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
+    double cast(std::span<const RayField> views, const MaybeSight& sight, const Launch& launch, std::span<float> pixels,
                 const std::stop_token& stop) override {
-        const std::size_t pixels = static_cast<std::size_t>(views.front().width) * views.front().height;
-        std::vector<float> unwanted(depth_mm.empty() ? pixels : 0);
+        const std::size_t count = static_cast<std::size_t>(views.front().width) * views.front().height;
+        std::vector<float> unwanted(pixels.empty() ? count : 0);
         double total_ms = 0;
         for (std::size_t view = 0; view < views.size(); ++view) {
-            total_ms += fill(
-                {views[view], launch, stop, depth_mm.empty() ? unwanted : depth_mm.subspan(view * pixels, pixels)});
+            total_ms += fill({views[view], sight.get(), launch, stop,
+                              pixels.empty() ? unwanted : pixels.subspan(view * count, count)});
         }
         return total_ms;
+    }
+
+    PendingTime cast(const RayField& /*rays*/, const MaybeSight& /*sight*/, const Launch& /*launch*/,
+                     SharedBuffer& /*buffer*/) override {
+        refuse_to_share();
     }
 
     double cast_to(const PointRays& beam, const PointGrid& points, VoxelBlock block, std::span<float> depth_mm,
@@ -118,10 +125,11 @@ public:
         return stats;
     }
 
-    BlockMap map_blocks(const RayField& rays, Block block, const std::stop_token& stop) override {
+    BlockMap map_blocks(const RayField& rays, const MaybeSight& sight, Block block,
+                        const std::stop_token& stop) override {
         BlockMap map = image_tiling({rays.width, rays.height}, block);
         std::vector<float> unwanted(map.block_of_pixel.size());
-        fill({rays, {block}, stop, unwanted, &map});
+        fill({rays, sight.get(), {block}, stop, unwanted, &map});
         return map;
     }
 
@@ -132,15 +140,24 @@ public:
         return sizes;
     }
 
-    std::unique_ptr<SharedBuffer> share(unsigned /*gl_buffer*/) override {
-        throw GpuError("the CPU back end writes to host memory");
-    }
+    std::unique_ptr<SharedBuffer> share(unsigned /*gl_buffer*/) override { refuse_to_share(); }
 
 private:
+    [[noreturn]] static void refuse_to_share() { throw GpuError("the CPU back end writes to host memory"); }
     Voxels plain_voxels() const { return {&density_, &air_, nullptr}; }
 
-    /// Sweeps what is worth sweeping, and casts a ray for every pixel that is still NaN.
     double fill(const Frame& frame) {
+        if (frame.sight == nullptr) return sum_densities(frame);
+        const Stopwatch watch;
+        frame.for_each_tile({frame.rays.width, frame.rays.height}, 0, [&](glm::ivec2 begin, glm::ivec2 end) {
+            cast_sight_tile(*frame.sight, plain_voxels(), frame.rays, frame.launch.draft, begin, end,
+                            frame.pixels.data());
+        });
+        return watch.elapsed_ms();
+    }
+
+    /// Sweeps what is worth sweeping, and casts a ray for every pixel that is still NaN.
+    double sum_densities(const Frame& frame) {
         const RayField& rays = frame.rays;
         const std::vector<Lattice> lattices = plan_lattices(rays, frame.launch.draft);
         // A stack that is made on first use belongs to loading, and would mislead whoever reads this frame's time.
@@ -152,7 +169,7 @@ private:
         tbb::parallel_for(0, rays.height, [&](int row) { std::fill_n(frame.row(row), rays.width, NAN); });
         for (const Lattice& lattice : lattices) sweep_image(frame, lattice);
         frame.for_each_tile({rays.width, rays.height}, 0, [&](glm::ivec2 begin, glm::ivec2 end) {
-            cast_tile(voxels, rays, begin, end, frame.depth_mm.data());
+            cast_tile(voxels, rays, begin, end, frame.pixels.data());
         });
         return watch.elapsed_ms();
     }
@@ -172,7 +189,8 @@ private:
         tbb::parallel_for(0, lattice.size.y, [&](int row) { refine_row(raw, row, swept); });
         const float tolerance_mm = frame.launch.draft ? HUGE_VALF : sweep_tolerance_mm;
         tbb::parallel_for(0, rays.height, [&](int row) {
-            warp_row(swept, rays, density_.full_scale() / top_level, tolerance_mm, row, frame.row(row));
+            warp_row(swept, rays, rays.gain * density_.full_scale() / top_level, rays.gain * tolerance_mm, row,
+                     frame.row(row));
             if (frame.map == nullptr) return;
             number_tiles(lattice, rays, frame.launch.block, static_cast<int>(first_tile), row,
                          &frame.map->block_of_pixel[static_cast<std::size_t>(row) * rays.width]);

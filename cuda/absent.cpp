@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "cuda/cuda_backend.hpp"
 #include "cuda/devices.hpp"
+#include "cuda/mesher.hpp"
 
 namespace raydepth::cuda {
 namespace {
@@ -25,8 +26,12 @@ std::optional<int> display_device() {
     return std::nullopt;
 }
 
-std::unique_ptr<Backend> make_backend(const Volume& /*volume*/, const Levels& /*levels*/, int /*device*/,
-                                      Layout /*layout*/, const Backend* /*earlier*/) {
+std::unique_ptr<Backend> make_backend(const Volume& /*volume*/, const Levels& /*levels*/, const VoxelBox& /*crop*/,
+                                      int /*device*/, Layout /*layout*/, const Backend* /*earlier*/) {
+    refuse();
+}
+
+Mesh make_mesh(MarchingCubes /*cubes*/, std::span<const std::uint16_t> /*codes*/, int /*device*/) {
     refuse();
 }
 

@@ -1,11 +1,11 @@
 #include "cuda/cuda_backend.hpp"
 
 #include "cuda/depth_kernels.hpp"
+#include "cuda/interop_buffer.hpp"
+#include "cuda/sight_textures.hpp"
 #include "cuda/stream.hpp"
 #include "cuda/volume_textures.hpp"
 #include "cuda/voxel_depths.hpp"
-
-#include <cuda_gl_interop.h>
 
 #include <algorithm>
 #include <mutex>
@@ -15,13 +15,17 @@ namespace {
 
 class CudaBackend final : public Backend {
 public:
-    CudaBackend(const Volume& volume, const Levels& levels, int device, Layout layout, const CudaBackend* earlier)
+    CudaBackend(const Volume& volume, const Levels& levels, const VoxelBox& crop, int device, Layout layout,
+                const CudaBackend* earlier)
         : device_(earlier != nullptr ? earlier->device_ : devices().at(device)), stream_(open_stream(device)),
           voxels_(earlier != nullptr && earlier->voxels_->holds_hu()
                       ? earlier->voxels_
                       : std::make_shared<const VoxelTexture>(volume, levels, device_, stream())),
-          textures_(make_textures(levels, layout)), registers_{registers_of(false), registers_of(true)},
-          voxel_depths_(view(), device) {}
+          textures_(make_textures(levels, crop, layout)), voxel_depths_(view(), device),
+          sights_(sights_after(earlier)) {
+        // Asking loads a kernel, which would otherwise be timed as part of its first launch.
+        for (const bool nearest : {false, true}) registers_of(depth_kernel(view(), nearest));
+    }
 
     std::string device_name() const override { return device_.name; }
     BlockLimits limits() const override { return device_.limits; }
@@ -32,7 +36,7 @@ public:
     bool has_layers() const override { return view().layered; }
     std::string why_no_layers() const override { return why_no_layers_; }
 
-    double cast(std::span<const RayField> views, const Launch& launch, std::span<float> depth_mm,
+    double cast(std::span<const RayField> views, const MaybeSight& sight, const Launch& launch, std::span<float> pixels,
                 const std::stop_token& stop) override {
         const std::scoped_lock lock(image_mutex_);
         select();
@@ -44,15 +48,26 @@ public:
             const std::span<const RayField> some = views.subspan(first, std::min(batch, views.size() - first));
             for (int row = 0; row < height && !stop.stop_requested(); row += band_rows) {
                 const int rows = std::min(band_rows, height - row);
-                const std::size_t pixels = some.size() * rows * width;
+                const std::size_t count = some.size() * rows * width;
                 const StreamTimer timer =
-                    queue(some, shape(some.front(), launch.block, row, rows, image_.blank(pixels, stream())));
-                image_.copy_to(depth_mm.empty() ? depth_mm : depth_mm.subspan((first * height + row) * width, pixels),
+                    queue(some, sight, shape(some.front(), launch.block, row, rows, image_.blank(count, stream())));
+                image_.copy_to(pixels.empty() ? pixels : pixels.subspan((first * height + row) * width, count),
                                stream());
                 total_ms += timer.wait_ms();
             }
         }
         return total_ms;
+    }
+
+    PendingTime cast(const RayField& rays, const MaybeSight& sight, const Launch& launch,
+                     SharedBuffer& buffer) override {
+        select();
+        const auto timer = dynamic_cast<InteropBuffer&>(buffer).mapped(
+            static_cast<std::size_t>(rays.width) * rays.height, stream(), [&](float* pixels) {
+                return std::make_shared<StreamTimer>(
+                    queue({&rays, 1}, sight, shape(rays, launch.block, 0, rays.height, pixels)));
+            });
+        return [timer] { return timer->elapsed_ms(); };
     }
 
     double cast_to(const PointRays& beam, const PointGrid& points, VoxelBlock block, std::span<float> depth_mm,
@@ -69,7 +84,8 @@ public:
         return voxel_depths_.summarise(beams, mask);
     }
 
-    BlockMap map_blocks(const RayField& rays, Block block, const std::stop_token& /*stop*/) override {
+    BlockMap map_blocks(const RayField& rays, const MaybeSight& sight, Block block,
+                        const std::stop_token& /*stop*/) override {
         const std::scoped_lock lock(image_mutex_);
         select();
         const glm::ivec2 image(rays.width, rays.height);
@@ -77,23 +93,23 @@ public:
         std::vector<unsigned> nanoseconds(map.microseconds.size());
         const DeviceBuffer<unsigned> clocks(nanoseconds.size());
         clocks.fill_bytes(0, clocks.size(), stream());
-        check(launch_timed_depth(rays, view(),
-                                 shape(rays, block, 0, image.y, image_.blank(map.block_of_pixel.size(), stream())),
-                                 clocks.data()),
-              "launching the depth kernel");
+        ImageLaunch launch = shape(rays, block, 0, image.y, image_.blank(map.block_of_pixel.size(), stream()));
+        launch.nanoseconds = clocks.data();
+        queue({&rays, 1}, sight, launch);
         clocks.copy_to(nanoseconds, stream());
         std::ranges::transform(nanoseconds, map.microseconds.begin(),
                                [](unsigned each) { return static_cast<float>(each) / 1000; });
         return map;
     }
 
-    std::optional<Occupancy> occupancy(const RayField& rays, Block block) const override {
+    std::optional<Occupancy> occupancy(const RayField& rays, const Look& look, Block block) const override {
         select();
+        const ImageKernel kernel = look.samples_hu() ? sight_kernel({{look.mode, look.by_depth}}, view(), rays.nearest)
+                                                     : depth_kernel(view(), rays.nearest);
         int blocks = 0;
-        check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, depth_kernel_for(rays.nearest, has_layers()),
-                                                            block.x * block.y, 0),
+        check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.address, block.x * block.y, 0),
               "asking for the kernel's occupancy");
-        return Occupancy{.registers = registers_.at(rays.nearest ? 1 : 0),
+        return Occupancy{.registers = registers_of(kernel),
                          .blocks = blocks,
                          .multiprocessors = device_.multiprocessors,
                          .most_warps = device_.threads_per_multiprocessor / warp_threads,
@@ -101,36 +117,57 @@ public:
                          .most_registers = device_.registers_per_multiprocessor};
     }
 
-    std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) override;
+    std::unique_ptr<SharedBuffer> share(unsigned gl_buffer) override {
+        select();
+        return std::make_unique<InteropBuffer>(gl_buffer);
+    }
 
+    const TextureView& view() const { return textures_.view(); }
+
+private:
     /// Each thread has its own current device.
     void select() const { check(cudaSetDevice(device_.index), "choosing the GPU"); }
     cudaStream_t stream() const { return stream_.get(); }
-    const TextureView& view() const { return textures_.view(); }
 
-    DepthLaunch shape(const RayField& rays, Block block, int first_row, int rows, float* device_depth_mm) const {
+    ImageLaunch shape(const RayField& rays, Block block, int first_row, int rows, float* device_pixels) const {
         const glm::ivec2 grid = grid_covering({rays.width, rows}, block);
-        return {dim3(grid.x, grid.y), dim3(block.x, block.y), first_row, rows, device_depth_mm, stream()};
+        return {dim3(grid.x, grid.y), dim3(block.x, block.y), first_row, rows, device_pixels, stream()};
     }
 
-    StreamTimer queue(std::span<const RayField> views, const DepthLaunch& launch) const {
-        return {stream(), [&] { check(launch_depth(views, view(), launch), "launching the depth kernel"); }};
+    StreamTimer queue(std::span<const RayField> views, const MaybeSight& sight, ImageLaunch launch) {
+        if (!sight && views.size() > 1)
+            return {stream(), [&] { check(launch_depth_stack(views, view(), launch), "launching the kernel"); }};
+        const std::scoped_lock lock(sight_mutex_);
+        const bool nearest = views.front().nearest;
+        const ImageKernel kernel =
+            sight ? sight_kernel(sights_.hold(sight, stream()), view(), nearest) : depth_kernel(view(), nearest);
+        return {stream(), [&] {
+                    for (const RayField& rays : views) {
+                        check(kernel.launch(rays, launch), "launching the kernel");
+                        launch.pixels += static_cast<std::size_t>(rays.width) * launch.rows;
+                    }
+                }};
     }
 
-private:
-    VolumeTextures make_textures(const Levels& levels, Layout layout) {
+    VolumeTextures make_textures(const Levels& levels, const VoxelBox& crop, Layout layout) {
         try {
-            return {*voxels_, levels, layout != Layout::lean, device_, stream()};
+            return {*voxels_, levels, crop, layout != Layout::lean, device_, stream()};
         } catch (const GpuError& error) {
             if (layout != Layout::automatic) throw;
             why_no_layers_ = error.what();
-            return {*voxels_, levels, false, device_, stream()};
+            return {*voxels_, levels, crop, false, device_, stream()};
         }
     }
 
-    int registers_of(bool nearest) const {
+    static SightTextures sights_after(const CudaBackend* earlier) {
+        if (earlier == nullptr) return SightTextures(nullptr);
+        const std::scoped_lock lock(earlier->sight_mutex_);
+        return SightTextures(&earlier->sights_);
+    }
+
+    static int registers_of(const ImageKernel& kernel) {
         cudaFuncAttributes attributes{};
-        check(cudaFuncGetAttributes(&attributes, depth_kernel_for(nearest, has_layers())), "loading the kernels");
+        check(cudaFuncGetAttributes(&attributes, kernel.address), "loading the kernels");
         return attributes.numRegs;
     }
 
@@ -139,52 +176,19 @@ private:
     std::shared_ptr<const VoxelTexture> voxels_;
     std::string why_no_layers_;
     VolumeTextures textures_;
-    std::array<int, 2> registers_;
     VoxelDepths voxel_depths_;
     std::mutex image_mutex_;
     DeviceBuffer<float> image_;
+    mutable std::mutex sight_mutex_;
+    SightTextures sights_;
 };
-
-/// An OpenGL pixel buffer that the kernel writes directly.
-class InteropBuffer final : public SharedBuffer {
-public:
-    InteropBuffer(const CudaBackend& backend, unsigned gl_buffer) : backend_(&backend) {
-        backend.select();
-        check(cudaGraphicsGLRegisterBuffer(resource_.out(), gl_buffer, cudaGraphicsRegisterFlagsWriteDiscard),
-              "registering the OpenGL pixel buffer");
-    }
-
-    PendingTime cast(const RayField& rays, const Launch& launch) override {
-        backend_->select();
-        cudaGraphicsResource_t resource = resource_.get();
-        check(cudaGraphicsMapResources(1, &resource, backend_->stream()), "mapping the pixel buffer");
-        // The driver may move the buffer between frames, so its address is asked for each time.
-        void* pixels = nullptr;
-        std::size_t bytes = 0;
-        check(cudaGraphicsResourceGetMappedPointer(&pixels, &bytes, resource), "finding the pixel buffer");
-        if (bytes < sizeof(float) * rays.width * rays.height)
-            throw GpuError("the pixel buffer is smaller than the image");
-        const auto timer = std::make_shared<StreamTimer>(backend_->queue(
-            {&rays, 1}, backend_->shape(rays, launch.block, 0, rays.height, static_cast<float*>(pixels))));
-        check(cudaGraphicsUnmapResources(1, &resource, backend_->stream()), "unmapping the pixel buffer");
-        return [timer] { return timer->elapsed_ms(); };
-    }
-
-private:
-    const CudaBackend* backend_;
-    /// Unregistering also unmaps, should a frame fail half way.
-    Handle<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource_;
-};
-
-std::unique_ptr<SharedBuffer> CudaBackend::share(unsigned gl_buffer) {
-    return std::make_unique<InteropBuffer>(*this, gl_buffer);
-}
 
 } // namespace
 
-std::unique_ptr<Backend> make_backend(const Volume& volume, const Levels& levels, int device, Layout layout,
-                                      const Backend* earlier) {
-    return std::make_unique<CudaBackend>(volume, levels, device, layout, dynamic_cast<const CudaBackend*>(earlier));
+std::unique_ptr<Backend> make_backend(const Volume& volume, const Levels& levels, const VoxelBox& crop, int device,
+                                      Layout layout, const Backend* earlier) {
+    return std::make_unique<CudaBackend>(volume, levels, crop, device, layout,
+                                         dynamic_cast<const CudaBackend*>(earlier));
 }
 
 const TextureView& textures_of(const Backend& backend) {

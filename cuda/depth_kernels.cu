@@ -1,9 +1,7 @@
 #include "cuda/depth_kernels.hpp"
 
-#include "core/block.hpp"
+#include "cuda/image_kernel.cuh"
 #include "cuda/sampler.cuh"
-
-#include <cuda/std/chrono>
 
 #include <algorithm>
 #include <numeric>
@@ -11,16 +9,14 @@
 namespace raydepth::cuda {
 namespace {
 
-/// A thread for each pixel. The bound caps registers so that any block of up to 1024 threads can be launched.
 template <bool Nearest, bool Layered>
-__global__ void __launch_bounds__(max_block_threads)
-    depth_kernel(RayField rays, TextureView volume, int first_row, int rows, float* depth_mm) {
-    const int column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
-    const int row = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
-    // The guard: the grid is rounded up to whole blocks, so the last ones overhang the image.
-    if (column >= rays.width || row >= rows) return;
-    depth_mm[row * rays.width + column] = cast_ray<Nearest>(rays, column, first_row + row, Sampler<Layered>{volume});
-}
+struct DepthPixel {
+    TextureView volume;
+
+    __device__ float operator()(const RayField& rays, int column, int row) const {
+        return cast_ray<Nearest>(rays, column, row, Sampler<Layered>{volume});
+    }
+};
 
 /// Views in the order of casting, with the place of each in the output.
 struct Views {
@@ -58,61 +54,22 @@ Views in_casting_order(std::span<const RayField> views) {
     return ordered;
 }
 
-template <bool Nearest, bool Layered>
-__global__ void __launch_bounds__(max_block_threads)
-    timed_kernel(RayField rays, TextureView volume, int first_row, int rows, float* depth_mm, unsigned* nanoseconds) {
-    using Clock = ::cuda::std::chrono::system_clock;
-    const int column = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
-    const int row = static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y);
-    if (column >= rays.width || row >= rows) return;
-    const Clock::time_point start = Clock::now();
-    depth_mm[row * rays.width + column] = cast_ray<Nearest>(rays, column, first_row + row, Sampler<Layered>{volume});
-    atomicMax(&nanoseconds[blockIdx.y * gridDim.x + blockIdx.x],
-              static_cast<unsigned>(::cuda::std::chrono::nanoseconds(Clock::now() - start).count()));
-}
-
-struct Kernels {
-    decltype(&depth_kernel<false, false>) one_view;
-    decltype(&views_kernel<false, false>) several_views;
-    decltype(&timed_kernel<false, false>) timed;
-};
-
-template <bool Nearest, bool Layered>
-Kernels kernels() {
-    return {depth_kernel<Nearest, Layered>, views_kernel<Nearest, Layered>, timed_kernel<Nearest, Layered>};
-}
-
-Kernels kernels_for(bool nearest, bool layered) {
-    if (nearest) return layered ? kernels<true, true>() : kernels<true, false>();
-    return layered ? kernels<false, true>() : kernels<false, false>();
-}
-
 } // namespace
 
-cudaError_t launch_depth(std::span<const RayField> views, const TextureView& volume, const DepthLaunch& launch) {
-    const Kernels chosen = kernels_for(views.front().nearest, volume.layered);
-    if (views.size() == 1) {
-        chosen.one_view<<<launch.grid, launch.block, 0, launch.stream>>>(views.front(), volume, launch.first_row,
-                                                                         launch.rows, launch.depth_mm);
-    } else {
-        const unsigned together = (views.size() + 1) / 2; // In an orbit, half of the views read each stack.
-        const dim3 grid(launch.grid.x, together, launch.grid.y * ((views.size() + together - 1) / together));
-        chosen.several_views<<<grid, launch.block, 0, launch.stream>>>(in_casting_order(views), volume, launch.grid.y,
-                                                                       launch.depth_mm);
-    }
-    return cudaGetLastError();
+ImageKernel depth_kernel(const TextureView& volume, bool nearest) {
+    return for_flags(nearest, volume.layered, [&](auto is_nearest, auto is_layered) {
+        return kernel_of(DepthPixel<is_nearest.value, is_layered.value>{volume});
+    });
 }
 
-cudaError_t launch_timed_depth(const RayField& rays, const TextureView& volume, const DepthLaunch& launch,
-                               unsigned* nanoseconds) {
-    kernels_for(rays.nearest, volume.layered)
-        .timed<<<launch.grid, launch.block, 0, launch.stream>>>(rays, volume, launch.first_row, launch.rows,
-                                                                launch.depth_mm, nanoseconds);
+cudaError_t launch_depth_stack(std::span<const RayField> views, const TextureView& volume, const ImageLaunch& launch) {
+    const auto kernel = for_flags(views.front().nearest, volume.layered, [](auto is_nearest, auto is_layered) {
+        return views_kernel<is_nearest.value, is_layered.value>;
+    });
+    const unsigned together = (views.size() + 1) / 2; // In an orbit, half of the views read each stack.
+    const dim3 grid(launch.grid.x, together, launch.grid.y * ((views.size() + together - 1) / together));
+    kernel<<<grid, launch.block, 0, launch.stream>>>(in_casting_order(views), volume, launch.grid.y, launch.pixels);
     return cudaGetLastError();
-}
-
-const void* depth_kernel_for(bool nearest, bool layered) {
-    return reinterpret_cast<const void*>(kernels_for(nearest, layered).one_view);
 }
 
 } // namespace raydepth::cuda

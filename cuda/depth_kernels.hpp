@@ -1,32 +1,18 @@
 #pragma once
 
-#include "core/ray_field.hpp"
+#include "cuda/image_launch.hpp"
 #include "cuda/texture_view.hpp"
 
 #include <span>
 
 namespace raydepth::cuda {
 
-/// As many as fit in a kernel's 4 KB of arguments.
+/// They are passed as the kernel's arguments.
 inline constexpr int max_views_per_launch = 32;
 
-struct DepthLaunch {
-    dim3 grid; ///< Over one view.
-    dim3 block;
-    int first_row;
-    int rows;
-    float* depth_mm; ///< Device memory for those rows of each view.
-    cudaStream_t stream;
-};
+ImageKernel depth_kernel(const TextureView& volume, bool nearest);
 
-/// One view is a 2D launch. Several, which must be whole, add a third dimension to its grid.
-cudaError_t launch_depth(std::span<const RayField> views, const TextureView& volume, const DepthLaunch& launch);
-
-/// Also raises each block's entry in `nanoseconds` to the time that its slowest thread took.
-cudaError_t launch_timed_depth(const RayField& rays, const TextureView& volume, const DepthLaunch& launch,
-                               unsigned* nanoseconds);
-
-/// The kernel that casts one view, for asking CUDA about.
-const void* depth_kernel_for(bool nearest, bool layered);
+/// Several whole views add a third dimension to the launch's grid.
+cudaError_t launch_depth_stack(std::span<const RayField> views, const TextureView& volume, const ImageLaunch& launch);
 
 } // namespace raydepth::cuda

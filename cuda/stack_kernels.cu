@@ -39,14 +39,16 @@ struct Calibrate {
     cudaTextureObject_t voxels;
     const std::uint32_t* fine_levels;
     Slices<cudaSurfaceObject_t> target;
-    int slices;
+    std::array<int, 3> low; ///< Of the crop box.
+    std::array<int, 3> end;
 
     __device__ void operator()(int u, int v, int slice, dim3 /*size*/) const {
         const auto voxel = fetch_3d<unsigned short>(voxels, target.axis, slice, centre(u), centre(v));
         // By the voxel's own indices, so that every stack rounds it alike.
         const int x = target.axis == 0 ? slice : u, z = target.axis == 2 ? slice : v;
-        const unsigned noise = noise_at(x, u + v + slice - x - z, z);
-        const auto level = static_cast<unsigned short>(slice < slices ? (fine_levels[voxel] + noise) >> 16 : 0);
+        const int y = u + v + slice - x - z;
+        const bool is_kept = x >= low[0] && y >= low[1] && z >= low[2] && x < end[0] && y < end[1] && z < end[2];
+        const auto level = static_cast<unsigned short>(is_kept ? (fine_levels[voxel] + noise_at(x, y, z)) >> 16 : 0);
         if (target.layered) {
             write_to_layer(target.handle, slice, u, v, level);
         } else {
@@ -108,8 +110,10 @@ struct MapAir {
 } // namespace
 
 cudaError_t launch_calibrate(cudaTextureObject_t voxels, const std::uint32_t* fine_levels,
-                             const Slices<cudaSurfaceObject_t>& target, int slices, dim3 size, cudaStream_t stream) {
-    return launch(Calibrate{voxels, fine_levels, target, slices}, size, stream);
+                             const Slices<cudaSurfaceObject_t>& target, const VoxelBox& crop, dim3 size,
+                             cudaStream_t stream) {
+    const glm::ivec3 low = crop.low, end = low + crop.size;
+    return launch(Calibrate{voxels, fine_levels, target, {low.x, low.y, low.z}, {end.x, end.y, end.z}}, size, stream);
 }
 
 cudaError_t launch_condense(cudaTextureObject_t source, int slices, const condensed::Weights& weights,

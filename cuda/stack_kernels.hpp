@@ -4,6 +4,7 @@
 
 #include "core/air_map.hpp"
 #include "core/condensed.hpp"
+#include "core/volume.hpp"
 
 #include <cuda_runtime_api.h>
 
@@ -22,9 +23,10 @@ struct Slices {
     int axis;
 };
 
-/// Looks each voxel's 16 bits up in `fine_levels`, and writes its level. Slices past `slices` are zeros.
+/// Looks each voxel's 16 bits up in `fine_levels`, and writes its level. Voxels outside `crop` are zeros.
 cudaError_t launch_calibrate(cudaTextureObject_t voxels, const std::uint32_t* fine_levels,
-                             const Slices<cudaSurfaceObject_t>& target, int slices, dim3 size, cudaStream_t stream);
+                             const Slices<cudaSurfaceObject_t>& target, const VoxelBox& crop, dim3 size,
+                             cudaStream_t stream);
 
 cudaError_t launch_condense(cudaTextureObject_t source, int slices, const condensed::Weights& weights,
                             cudaSurfaceObject_t target, dim3 size, cudaStream_t stream);

@@ -35,10 +35,16 @@ void upload(const Array& array, glm::ivec3 size, const void* first_row, std::siz
     check(cudaStreamSynchronize(stream), "uploading the volume");
 }
 
-TextureObject make_texture(const Array& array, cudaTextureFilterMode filter, cudaTextureReadMode read) {
+void upload(const Array& array, glm::ivec3 size, const std::uint16_t* first_row,
+            const std::array<std::ptrdiff_t, 3>& strides, cudaStream_t stream) {
+    upload(array, size, first_row, strides[1] * sizeof(std::uint16_t), strides[2] / strides[1], stream);
+}
+
+TextureObject make_texture(const Array& array, cudaTextureFilterMode filter, cudaTextureReadMode read,
+                           cudaTextureAddressMode outside) {
     const cudaResourceDesc resource = resource_of(array);
     cudaTextureDesc sampling{};
-    std::ranges::fill(sampling.addressMode, cudaAddressModeBorder);
+    std::ranges::fill(sampling.addressMode, outside);
     sampling.filterMode = filter;
     sampling.readMode = read;
     TextureObject texture;

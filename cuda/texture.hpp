@@ -4,7 +4,9 @@
 
 #include <glm/vec3.hpp>
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 
 namespace raydepth::cuda {
 
@@ -26,8 +28,13 @@ Array make_array(glm::ivec3 size, const cudaChannelFormatDesc& texels, unsigned 
 void upload(const Array& array, glm::ivec3 size, const void* first_row, std::size_t row_bytes, std::size_t slice_rows,
             cudaStream_t stream);
 
-/// Coordinates count texels, and the border reads 0.
-TextureObject make_texture(const Array& array, cudaTextureFilterMode filter, cudaTextureReadMode read);
+/// The same from a grid of 16 bits a voxel with these strides.
+void upload(const Array& array, glm::ivec3 size, const std::uint16_t* first_row,
+            const std::array<std::ptrdiff_t, 3>& strides, cudaStream_t stream);
+
+/// Coordinates count texels. The border reads 0.
+TextureObject make_texture(const Array& array, cudaTextureFilterMode filter, cudaTextureReadMode read,
+                           cudaTextureAddressMode outside = cudaAddressModeBorder);
 
 SurfaceObject make_surface(const Array& array);
 

@@ -46,10 +46,8 @@ VoxelTexture::VoxelTexture(const Volume& volume, const Levels& levels, const Dev
         upload(texture_.array, size_, std::get<Buffer<std::int16_t>>(volume.values).data(),
                size_.x * sizeof(std::int16_t), size_.y, stream);
     } else {
-        const DensityGrid density(volume, levels);
-        const auto& strides = density.strides();
-        upload(texture_.array, size_, density.row(0, 0), strides[1] * sizeof(std::uint16_t), strides[2] / strides[1],
-               stream);
+        const DensityGrid density(volume, levels, volume.grid.box());
+        upload(texture_.array, size_, density.row(0, 0), density.strides(), stream);
     }
     texture_.object = make_texture(texture_.array, cudaFilterModePoint, cudaReadModeElementType);
 }
@@ -57,8 +55,9 @@ VoxelTexture::VoxelTexture(const Volume& volume, const Levels& levels, const Dev
 /// Queues the kernels that fill the textures, and holds what they need until they have finished.
 class VolumeTextures::Builder {
 public:
-    Builder(VolumeTextures& target, const VoxelTexture& voxels, const Levels& levels, cudaStream_t stream)
-        : target_(&target), voxels_(&voxels), full_scale_(levels.full_scale()), stream_(stream),
+    Builder(VolumeTextures& target, const VoxelTexture& voxels, const Levels& levels, const VoxelBox& crop,
+            cudaStream_t stream)
+        : target_(&target), voxels_(&voxels), crop_(crop), full_scale_(levels.full_scale()), stream_(stream),
           table_(levels.table().size()) {
         std::vector<std::uint32_t> table(levels.table().begin(), levels.table().end());
         if (!voxels.holds_hu()) std::ranges::generate(table, [level = 0U]() mutable { return level++ << 16; });
@@ -68,7 +67,7 @@ public:
     void build_lean() {
         const glm::ivec3 size = voxels_->size();
         const cudaSurfaceObject_t surface = add_array(size, level_texels, cudaArrayDefault);
-        check(launch_calibrate(voxels_->object(), table_.data(), {surface, false, 2}, size.z, extent(size), stream_),
+        check(launch_calibrate(voxels_->object(), table_.data(), {surface, false, 2}, crop_, extent(size), stream_),
               "calibrating");
         const cudaTextureObject_t filtered = add_texture(cudaFilterModeLinear);
         target_->view_.unfiltered = add_texture(cudaFilterModePoint);
@@ -81,7 +80,7 @@ public:
             const glm::ivec3 size = across(axis), stored = in_whole_groups(size);
             require_fit(as_layers(stored), device.max_texture_layered, "layered");
             const cudaSurfaceObject_t surface = add_array(as_layers(stored), level_texels, cudaArrayLayered);
-            check(launch_calibrate(voxels_->object(), table_.data(), {surface, true, axis}, size.z, extent(stored),
+            check(launch_calibrate(voxels_->object(), table_.data(), {surface, true, axis}, crop_, extent(stored),
                                    stream_),
                   "calibrating");
             target_->view_.slices[axis] =
@@ -142,6 +141,7 @@ private:
 
     VolumeTextures* target_;
     const VoxelTexture* voxels_;
+    VoxelBox crop_;
     float full_scale_;
     cudaStream_t stream_;
     std::vector<SurfaceObject> surfaces_;
@@ -150,10 +150,10 @@ private:
     DeviceBuffer<Cube> cubes_;
 };
 
-VolumeTextures::VolumeTextures(const VoxelTexture& voxels, const Levels& levels, bool layered, const Device& device,
-                               cudaStream_t stream) {
+VolumeTextures::VolumeTextures(const VoxelTexture& voxels, const Levels& levels, const VoxelBox& crop, bool layered,
+                               const Device& device, cudaStream_t stream) {
     view_.layered = layered;
-    Builder builder(*this, voxels, levels, stream);
+    Builder builder(*this, voxels, levels, crop, stream);
     if (layered) {
         builder.build_layered(device);
     } else {

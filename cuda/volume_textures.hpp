@@ -31,8 +31,8 @@ private:
 class VolumeTextures {
 public:
     /// Throws GpuError if they do not fit.
-    VolumeTextures(const VoxelTexture& voxels, const Levels& levels, bool layered, const Device& device,
-                   cudaStream_t stream);
+    VolumeTextures(const VoxelTexture& voxels, const Levels& levels, const VoxelBox& crop, bool layered,
+                   const Device& device, cudaStream_t stream);
 
     const TextureView& view() const { return view_; }
 

@@ -35,7 +35,7 @@ void Change::add(float mm) {
 }
 
 Change change_in_map(const Study& study, const Shot& shot, std::span<const float> difference_mm) {
-    if (const auto& target = study.target(); target && study.request().depth_to != DepthTo::end) {
+    if (const Structure* target = study.surface_target()) {
         const RayField rays = study.engine().rays_of(shot);
         return change_where(difference_mm, [&](std::size_t at) {
             const glm::ivec2 pixel(at % shot.size.x, at / shot.size.x);
@@ -50,9 +50,11 @@ Change change_in_map(const Study& study, const Shot& shot, std::span<const float
 
 Change change_in_volume(const Study& study, std::span<const float> difference_mm) {
     const Engine& engine = study.engine();
+    const VoxelBox all = study.grid().box(), crop = engine.crop();
     const auto over = [&](const auto& values) {
         return change_where(difference_mm, [&](std::size_t at) {
-            return engine.medium_calibration().density(values[at]) > lightest_counted_density;
+            return engine.medium_calibration().density(values[at]) > lightest_counted_density &&
+                   (crop == all || crop.contains(all.voxel_at(at)));
         });
     };
     return std::visit(over, engine.medium().values);

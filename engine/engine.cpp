@@ -1,5 +1,6 @@
 #include "engine/engine.hpp"
 
+#include "core/attenuation.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "cuda/cuda_backend.hpp"
 
@@ -19,22 +20,23 @@ NotInHu::NotInHu(const NotHu& evidence)
       proposal(evidence.proposal) {}
 
 Engine::Engine(const std::shared_ptr<const Volume>& volume, Calibration calibration, const Machine& machine,
-               std::span<const Override> overrides)
-    : Engine(volume, value_range(*volume), std::move(calibration), machine, overrides, nullptr) {}
+               Edits edits)
+    : Engine(volume, value_range(*volume), std::move(calibration), machine, std::move(edits), nullptr) {}
 
 Engine::Engine(std::shared_ptr<const Volume> volume, const ValueRange& values, Calibration calibration,
-               const Machine& machine, std::span<const Override> overrides, const Backend* earlier)
-    : volume_(std::move(volume)), calibration_(std::move(calibration)), values_(values),
-      notes_(survey(*volume_, values_, calibration_)), why_cpu_(machine.gpu_failure) {
+               const Machine& machine, Edits edits, const Engine* earlier)
+    : volume_(std::move(volume)), edits_(std::move(edits)), machine_(machine), calibration_(std::move(calibration)),
+      values_(values), notes_(survey(*volume_, values_, calibration_)),
+      looks_(
+          std::make_unique<Looks>(earlier != nullptr && earlier->body() == body() ? earlier->looks_.get() : nullptr)),
+      why_cpu_(machine.gpu_failure) {
     if (volume_->not_hu && calibration_.is_generic_hu_table()) throw NotInHu(*volume_->not_hu);
-    if (!overrides.empty()) overridden_ = overridden_densities(*volume_, calibration_, overrides);
-    scan_edge_ = ScanEdge(medium(), medium_calibration());
-    const Levels levels(medium_calibration(), overridden_ ? value_range(*overridden_) : values_);
+    if (!edits_.overrides.empty()) overridden_ = overridden_densities(*volume_, calibration_, edits_.overrides);
+    scan_edge_ = ScanEdge(medium(), medium_calibration(), crop());
     if (machine.backend != BackendKind::cpu && why_cpu_.empty()) {
         try {
-            backend_ = cuda::make_backend(medium(), levels, machine.cuda_device, machine.layout,
-                                          overridden_ ? nullptr : earlier);
             kind_ = BackendKind::cuda;
+            backend_ = make_backend(calibration_, overridden_, earlier);
             if (const std::string why = backend_->why_no_layers(); !why.empty())
                 notes_.push_back(fmt::format("the GPU uses the lean layout, which is slower ({})", why));
             return;
@@ -43,11 +45,44 @@ Engine::Engine(std::shared_ptr<const Volume> volume, const ValueRange& values, C
             why_cpu_ = error.what();
         }
     }
-    backend_ = cpu::make_backend(DensityGrid(medium(), levels));
+    kind_ = BackendKind::cpu;
+    backend_ = make_backend(calibration_, overridden_, nullptr);
 }
 
-Engine Engine::rebuilt(Calibration calibration, const Machine& machine, std::span<const Override> overrides) const {
-    return {volume_, values_, std::move(calibration), machine, overrides, backend_.get()};
+std::unique_ptr<Backend> Engine::make_backend(const Calibration& calibration, const std::optional<Volume>& overridden,
+                                              const Engine* earlier) const {
+    const Volume& voxels = overridden ? *overridden : *volume_;
+    const Levels levels =
+        overridden ? Levels(Calibration::identity(), value_range(voxels)) : Levels(calibration, values_);
+    if (kind_ == BackendKind::cpu) return cpu::make_backend(DensityGrid(voxels, levels, crop()));
+    return cuda::make_backend(voxels, levels, crop(), machine_.cuda_device, machine_.layout,
+                              overridden || earlier == nullptr ? nullptr : earlier->backend_.get());
+}
+
+Engine Engine::rebuilt(Calibration calibration, const Machine& machine, Edits edits) const {
+    return {volume_, values_, std::move(calibration), machine, std::move(edits), this};
+}
+
+const Mask* Engine::body() const {
+    const auto found = std::ranges::find_if(edits_.overrides, &Override::outside);
+    return found == edits_.overrides.end() ? nullptr : found->mask.get();
+}
+
+std::shared_ptr<const Scenery> Engine::scenery() const {
+    return looks_->scenery([&] { return std::make_shared<const Scenery>(*volume_, values_, body()); });
+}
+
+std::unique_ptr<Backend> Engine::make_attenuating(double energy_kev) const {
+    const Calibration table = attenuation_table(energy_kev);
+    if (edits_.overrides.empty()) return make_backend(table, {}, this);
+    return make_backend(table, overridden_densities(*volume_, table, edits_.overrides), this);
+}
+
+Engine::Caster Engine::caster_for(const Look& look) const {
+    if (look.samples_hu()) return {backend_, looks_->sight(scenery(), look, crop())};
+    // Values that are not HU say nothing of what is bone, so each voxel is water of its density.
+    if (look.mode == Mode::depth || volume_->not_hu || calibration_.is_identity()) return {backend_};
+    return {looks_->attenuating(look.energy_kev, [&] { return make_attenuating(look.energy_kev); })};
 }
 
 const Calibration& Engine::medium_calibration() const {
@@ -61,46 +96,62 @@ RayField Engine::checked_rays(const Shot& shot, Block block) const {
     return rays_of(shot);
 }
 
-double Engine::render(std::span<const Shot> shots, const Launch& launch, std::span<float> depth_mm,
+double Engine::render(std::span<const Shot> shots, const Launch& launch, std::span<float> pixels,
                       const std::stop_token& stop) const {
     std::vector<RayField> views;
-    std::size_t pixels = 0;
+    std::size_t count = 0;
     for (const Shot& shot : shots) {
-        if (shot.size != shots.front().size || shot.interpolation != shots.front().interpolation)
-            throw UsageError("the views of a stack must have one size and one interpolation");
+        const Shot& first = shots.front();
+        if (shot.size != first.size || shot.interpolation != first.interpolation || shot.look != first.look)
+            throw UsageError("the views of a stack must have one size, one interpolation and one mode");
         views.push_back(checked_rays(shot, launch.block));
-        pixels += shot.pixel_count();
+        count += shot.pixel_count();
     }
-    if (depth_mm.size() != pixels) throw UsageError("there are {} pixels, and room for {}", pixels, depth_mm.size());
-    return views.empty() ? 0 : backend_->cast(views, launch, depth_mm, stop);
+    if (pixels.size() != count) throw UsageError("there are {} pixels, and room for {}", count, pixels.size());
+    if (views.empty()) return 0;
+    const auto [backend, sight] = caster_for(shots.front().look);
+    return backend->cast(views, sight, launch, pixels, stop);
 }
 
 std::vector<float> Engine::render(const Shot& shot) const {
     shot.validate();
-    std::vector<float> depth_mm(shot.pixel_count());
-    render(shot, {preferred_block()}, depth_mm);
-    return depth_mm;
+    std::vector<float> pixels(shot.pixel_count());
+    render(shot, {preferred_block()}, pixels);
+    return pixels;
 }
 
 PendingTime Engine::render(const Shot& shot, const Launch& launch, SharedBuffer& buffer) const {
-    return buffer.cast(checked_rays(shot, launch.block), launch);
+    const RayField rays = checked_rays(shot, launch.block);
+    const auto [backend, sight] = caster_for(shot.look);
+    return backend->cast(rays, sight, launch, buffer);
 }
 
 double Engine::time_ms(const Shot& shot, Block block, const std::stop_token& stop) const {
     const RayField rays = checked_rays(shot, block);
-    return backend_->cast({&rays, 1}, {block}, {}, stop);
+    const auto [backend, sight] = caster_for(shot.look);
+    return backend->cast({&rays, 1}, sight, {block}, {}, stop);
 }
 
 BlockMap Engine::map_blocks(const Shot& shot, Block block, const std::stop_token& stop) const {
-    return backend_->map_blocks(checked_rays(shot, block), block, stop);
+    const RayField rays = checked_rays(shot, block);
+    const auto [backend, sight] = caster_for(shot.look);
+    return backend->map_blocks(rays, sight, block, stop);
+}
+
+std::vector<glm::ivec2> Engine::lattices(const Shot& shot) const {
+    return shot.look.samples_hu() ? std::vector<glm::ivec2>() : backend_->lattices(rays_of(shot));
+}
+
+std::optional<Occupancy> Engine::occupancy(const Shot& shot, Block block) const {
+    return backend_->occupancy(rays_of(shot), shot.look, block);
 }
 
 double Engine::probe_mm(const Shot& shot, glm::ivec2 pixel) const {
-    return reference_depth_mm(medium(), medium_calibration(), shot, pixel);
+    return probe_mm(segment_through(shot, shot.offset_mm(pixel)), shot.interpolation);
 }
 
 double Engine::probe_mm(const Segment& segment_mm, Interpolation interpolation) const {
-    return reference_depth_mm(medium(), medium_calibration(), interpolation, segment_mm);
+    return reference_depth_mm(medium(), medium_calibration(), interpolation, segment_mm, edits_.crop);
 }
 
 std::optional<VoxelValues> Engine::voxel_at(const glm::dvec3& point_mm) const {

@@ -8,6 +8,7 @@
 #include "core/scan_edge.hpp"
 #include "core/shot.hpp"
 #include "core/value_range.hpp"
+#include "engine/looks.hpp"
 #include "engine/machine.hpp"
 #include "io/input.hpp"
 
@@ -31,22 +32,31 @@ struct VoxelValues {
     double density;
 };
 
+/// What a user has done to the CT.
+struct Edits {
+    std::vector<Override> overrides;
+    std::optional<VoxelBox> crop; ///< Outside it there is nothing.
+
+    bool operator==(const Edits&) const = default;
+};
+
 /// A CT with its calibration, ready on a back end. The volume is uploaded once, here.
 class Engine {
 public:
     /// With BackendKind::automatic, whatever keeps the GPU from doing the job hands it to the CPU.
     Engine(const std::shared_ptr<const Volume>& volume, Calibration calibration, const Machine& machine,
-           std::span<const Override> overrides = {});
+           Edits edits = {});
 
-    /// The same CT with another calibration, layout or overrides. What they do not change is not done again.
-    Engine rebuilt(Calibration calibration, const Machine& machine, std::span<const Override> overrides = {}) const;
+    /// The same CT with another calibration, layout or edits. What they do not change is not done again.
+    Engine rebuilt(Calibration calibration, const Machine& machine, Edits edits = {}) const;
 
-    /// Fills `depth_mm` with each shot in turn, row by row from the top, and returns the milliseconds spent casting.
-    double render(std::span<const Shot> shots, const Launch& launch, std::span<float> depth_mm,
+    /// Fills `pixels` with each shot in turn, row by row from the top, and returns the milliseconds spent casting. A
+    /// pixel holds the Quantity of the shot's look.
+    double render(std::span<const Shot> shots, const Launch& launch, std::span<float> pixels,
                   const std::stop_token& stop = {}) const;
-    double render(const Shot& shot, const Launch& launch, std::span<float> depth_mm,
+    double render(const Shot& shot, const Launch& launch, std::span<float> pixels,
                   const std::stop_token& stop = {}) const {
-        return render({&shot, 1}, launch, depth_mm, stop);
+        return render({&shot, 1}, launch, pixels, stop);
     }
     std::vector<float> render(const Shot& shot) const;
 
@@ -72,7 +82,9 @@ public:
     double time_ms(const Shot& shot, Block block, const std::stop_token& stop = {}) const;
     BlockMap map_blocks(const Shot& shot, Block block, const std::stop_token& stop = {}) const;
 
-    std::vector<glm::ivec2> lattices(const Shot& shot) const { return backend_->lattices(rays_of(shot)); }
+    /// See Backend.
+    std::vector<glm::ivec2> lattices(const Shot& shot) const;
+    std::optional<Occupancy> occupancy(const Shot& shot, Block block) const;
     RayField rays_of(const Shot& shot) const { return ray_field(shot, volume_->grid); }
 
     /// The exact depth of one pixel.
@@ -82,9 +94,15 @@ public:
     double probe_mm(const Segment& segment_mm, Interpolation interpolation) const;
     /// The voxel's own value in the CT, and its density after any override. Outside the volume there is none.
     std::optional<VoxelValues> voxel_at(const glm::dvec3& point_mm) const;
-    double density_at(const glm::ivec3& voxel) const { return medium_calibration().density(medium().value_at(voxel)); }
+    double density_at(const glm::ivec3& voxel) const {
+        return crop().contains(voxel) ? medium_calibration().density(medium().value_at(voxel)) : 0;
+    }
 
     const Volume& volume() const { return *volume_; }
+    VoxelBox crop() const { return edits_.crop.value_or(volume_->grid.box()); }
+    const Edits& edits() const { return edits_; }
+    /// The CT's own values, but for what lies outside a body. They are prepared when first wanted.
+    std::shared_ptr<const Scenery> scenery() const;
     const ScanEdge& scan_edge() const { return scan_edge_; }
     /// Either the volume with its calibration, or the densities that overrides made of them.
     const Volume& medium() const { return overridden_ ? *overridden_ : *volume_; }
@@ -102,17 +120,31 @@ public:
 
 private:
     Engine(std::shared_ptr<const Volume> volume, const ValueRange& values, Calibration calibration,
-           const Machine& machine, std::span<const Override> overrides, const Backend* earlier);
+           const Machine& machine, Edits edits, const Engine* earlier);
 
+    /// What casts the rays of one look.
+    struct Caster {
+        std::shared_ptr<Backend> backend;
+        MaybeSight sight;
+    };
+    Caster caster_for(const Look& look) const;
+    std::unique_ptr<Backend> make_attenuating(double energy_kev) const;
+    /// On the kind of back end that is in use. `overridden`, if set, holds what the calibration gives.
+    std::unique_ptr<Backend> make_backend(const Calibration& calibration, const std::optional<Volume>& overridden,
+                                          const Engine* earlier) const;
+    const Mask* body() const;
     RayField checked_rays(const Shot& shot, Block block) const;
 
     std::shared_ptr<const Volume> volume_;
+    Edits edits_;
+    Machine machine_;
     std::optional<Volume> overridden_;
     Calibration calibration_;
     ValueRange values_;
     std::vector<std::string> notes_;
     ScanEdge scan_edge_;
-    std::unique_ptr<Backend> backend_;
+    std::shared_ptr<Backend> backend_;
+    std::unique_ptr<Looks> looks_;
     BackendKind kind_ = BackendKind::cpu;
     std::string why_cpu_;
 };

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/backend.hpp"
+#include "core/error.hpp"
 #include "cuda/devices.hpp"
 
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +24,13 @@ struct Machine {
 
     bool operator==(const Machine&) const = default;
 };
+
+/// Gets the GPU ready in the background, if it is wanted. Nobody need ask for the result: a GPU that cannot start fails
+/// again, and is reported, when it is used.
+std::future<void> start_gpu(const Machine& machine);
+
+/// For a user who would have CUDA or nothing.
+GpuError cuda_refusal(const GpuError& cause);
 
 /// What there is to cast rays on.
 struct Hardware {

@@ -124,11 +124,12 @@ Shot seen_by_other(const Study& study, Shot shot) {
 
 double measure_maps(const Study& study, std::span<const Shot> shots, const Launch& launch, std::span<float> depth_mm,
                     const std::stop_token& stop) {
-    if (study.is_plain()) return study.engine().render(shots, launch, depth_mm, stop);
+    if (shots.empty() || study.is_plain(shots.front().look))
+        return study.engine().render(shots, launch, depth_mm, stop);
     const Stopwatch watch;
     for (const Shot& shot : shots) {
         shot.validate();
-        if (const auto& target = study.target(); target && study.request().depth_to != DepthTo::end) {
+        if (const Structure* target = study.surface_target()) {
             measure_to_surface(study, *target->mask, shot, depth_mm.first(shot.pixel_count()), stop);
         } else {
             measure_difference(study, shot, launch, depth_mm.first(shot.pixel_count()), stop);
@@ -199,7 +200,7 @@ AngleMap measure_angles(const Study& study, const Shot& beam, std::vector<double
                  .couch_deg = std::move(couch_deg),
                  .target = "the isocenter",
                  .is_difference = study.compares()};
-    if (const auto& target = study.target()) map.target = target->name;
+    if (const auto& target = study.target()) map.target = target->public_name();
     std::vector<Shot> shots(map.gantry_deg.size() * map.couch_deg.size(), beam);
     for (std::size_t cell = 0; cell < shots.size(); ++cell) shots[cell].angles = map.angles_of(cell);
     map.depths = measure_target(study, shots, progress);
@@ -236,7 +237,7 @@ std::vector<Outline> outlines_of(const Study& study, std::span<const Structure> 
 
 Outline scan_edge_outline(const Study& study, const Shot& shot) {
     Outline outline{.colour = scan_edge_colour};
-    if (study.compares() || study.request().ignores_scan_edge) return outline;
+    if (shot.look.mode != Mode::depth || study.compares() || study.request().ignores_scan_edge) return outline;
     const PointRays beam = point_rays(shot, study.grid());
     for (const CutFace& face : study.engine().scan_edge().faces()) {
         if (face.is_turned_to(beam))

@@ -117,7 +117,7 @@ RayProfile probe_ray(const Study& study, const Shot& shot, glm::dvec2 offset_mm)
 }
 
 Reading read_pixel(const Study& study, const Shot& shot, glm::ivec2 pixel) {
-    if (const auto& target = study.target(); target && study.request().depth_to != DepthTo::end) {
+    if (const Structure* target = study.surface_target()) {
         const std::optional<Float3> point = target->mask->crossing(
             study.engine().rays_of(shot).ray_through(pixel.x, pixel.y), study.request().depth_to == DepthTo::distal);
         return point ? read_point(study, shot, study.grid().patient_from_index(widened(*point))) : Reading{};

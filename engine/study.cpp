@@ -2,22 +2,12 @@
 
 #include "io/calibration_file.hpp"
 #include "io/mask_file.hpp"
-#include "io/text.hpp"
 
 #include <glm/gtx/component_wise.hpp>
 
 #include <algorithm>
-#include <future>
 
 namespace raydepth {
-namespace {
-
-/// Folders are named after patients.
-std::string without_folder(const std::string& structure) {
-    return io::names_mask_file(structure) ? io::leaf_name(structure) : structure;
-}
-
-} // namespace
 
 FramesDiffer::FramesDiffer(const std::string& other, const glm::dvec3& centres_apart)
     : ChoiceNeeded("{}: it is in another frame of reference, so its coordinates say nothing about where it lies. Give "
@@ -38,15 +28,25 @@ void StudyRequest::validate() const {
     }
 }
 
+void StudyRequest::refuse_to_replace(const std::filesystem::path& output) const {
+    std::vector<std::string> inputs{input.location, other, calibration.value_or(""), target, body};
+    std::ranges::copy(outlines, std::back_inserter(inputs));
+    for (const DensityRequest& each : overrides) inputs.push_back(each.structure);
+    for (const std::string& name : inputs) {
+        // A mask's name may end in a label.
+        for (const std::string& path : {name, name.substr(0, name.rfind(':'))}) {
+            if (std::error_code absent; std::filesystem::equivalent(path, output, absent))
+                throw UsageError("{}: the output would replace the input; choose another name", output.string());
+        }
+    }
+}
+
 Study Study::open(StudyRequest request, Machine machine, Progress& progress, const Study* earlier) {
     request.validate();
     // First, so that a mistake in it is said before a slow load.
     Calibration calibration = io::read_calibration(request.calibration.value_or(built_in_calibrations.front()));
     if (earlier != nullptr && earlier->request_.input != request.input) earlier = nullptr;
-    // Nobody asks for this one's result: a GPU that cannot start fails again, and is reported, when it is used.
-    std::future<void> starting;
-    if (earlier == nullptr && machine.backend != BackendKind::cpu)
-        starting = std::async(std::launch::async, cuda::warm_up, machine.cuda_device);
+    const std::future<void> starting = earlier == nullptr ? start_gpu(machine) : std::future<void>();
 
     Study study(std::move(request), std::move(machine));
     study.read_scan(earlier, progress);
@@ -78,7 +78,7 @@ bool Study::needs_records() const {
         return !structure.empty() && !io::names_mask_file(structure);
     };
     return asked.lists_records || !asked.plan.empty() || !asked.beam.empty() || !asked.structure_set.empty() ||
-           is_name(asked.target) || is_name(asked.body) ||
+           is_name(asked.target) || is_name(asked.body) || std::ranges::any_of(asked.outlines, is_name) ||
            std::ranges::any_of(asked.overrides, is_name, &DensityRequest::structure);
 }
 
@@ -95,6 +95,9 @@ void Study::read_scan(const Study* earlier, Progress& progress) {
     if (!request_.plan.empty() || !request_.beam.empty())
         beam_ = records().beam(request_.beam, request_.any_beam_will_do);
     if (!request_.target.empty()) target_ = scan_.records.structure(request_.target, grid(), progress);
+    for (const std::string& name : request_.outlines)
+        outlined_.push_back(scan_.records.structure(name, grid(), progress));
+    if (target_ && std::ranges::count(outlined_, *target_) == 0) outlined_.push_back(*target_);
 }
 
 void Study::read_other(const Study* earlier, Progress& progress) {
@@ -132,22 +135,24 @@ void Study::prepare(Scan Study::* which, const Calibration& calibration, const S
         const auto mask_of = [&](const std::string& structure) {
             return scan.records.structure(structure, scan.volume->grid, progress).mask;
         };
-        if (!request_.body.empty()) scan.overrides.push_back({mask_of(request_.body), 0, true});
+        if (!request_.body.empty()) scan.edits.overrides.push_back({mask_of(request_.body), 0, true});
         for (const auto& [structure, density] : request_.overrides)
-            scan.overrides.push_back({mask_of(structure), density});
+            scan.edits.overrides.push_back({mask_of(structure), density});
+        // The box stands in the room, so the other CT finds it moved.
+        if (const std::optional<Crop>& crop = request_.crop)
+            scan.edits.crop = (&scan == &other_ ? crop->moved(-shift_mm()) : *crop).voxels_of(scan.volume->grid);
 
         progress.begin("Calibrating", 0);
         if (before == nullptr || before->volume != scan.volume) {
-            scan.engine = std::make_shared<const Engine>(scan.volume, calibration, machine_, scan.overrides);
-        } else if (earlier->machine_ == machine_ && before->overrides == scan.overrides &&
+            scan.engine = std::make_shared<const Engine>(scan.volume, calibration, machine_, scan.edits);
+        } else if (earlier->machine_ == machine_ && before->edits == scan.edits &&
                    before->engine->calibration() == calibration) {
             scan.engine = before->engine;
         } else {
-            scan.engine =
-                std::make_shared<const Engine>(before->engine->rebuilt(calibration, machine_, scan.overrides));
+            scan.engine = std::make_shared<const Engine>(before->engine->rebuilt(calibration, machine_, scan.edits));
         }
     } catch (const GpuError& error) {
-        throw GpuError("CUDA cannot be used: {}. --backend cpu needs no GPU", error.what());
+        throw cuda_refusal(error);
     } catch (Error& error) {
         error.set_subject(&scan == &other_ ? request_.other : request_.input.location);
         // What the viewer does about a CT that is not in HU is meant for the first.
@@ -162,7 +167,7 @@ void Study::take_notes() {
     if (target_ && target_->is_cut)
         notes_.push_back(fmt::format("part of '{}' lies outside the scan, and is left out", target_->name));
     for (const Structure& structure : records().structures) {
-        if (std::ranges::count(scan_.overrides, structure.mask, &Override::mask) > 0) continue;
+        if (std::ranges::count(scan_.edits.overrides, structure.mask, &Override::mask) > 0) continue;
         if (structure.assigned_density) {
             notes_.push_back(
                 fmt::format("the structure set gives '{}' a density of {:g}, which counts only with an override",
@@ -176,23 +181,6 @@ void Study::take_notes() {
     if (!request_.shift_mm && (scan_.volume->frame_of_reference.empty() || other_.volume->frame_of_reference.empty()))
         notes_.emplace_back(
             "the two CTs do not both name a frame of reference, so their coordinates are taken to agree");
-}
-
-std::string Study::as_options() const {
-    std::string options = request_.input.as_options();
-    const auto add = [&](const char* name, const std::string& value) {
-        if (!value.empty()) options += fmt::format(" {} {}", name, io::shell_quoted(value));
-    };
-    if (!request_.body.empty()) add("--body", without_folder(request_.body));
-    for (const auto& [structure, density] : request_.overrides)
-        add("--override", fmt::format("{}={:g}", without_folder(structure), density));
-    add("--structure", without_folder(request_.target));
-    if (request_.depth_to != DepthTo::end) add("--to", name_of(request_.depth_to));
-    if (!request_.other.empty()) add("--compare", "OTHER_CT");
-    add("--compare-series", request_.other_series);
-    if (const auto& shift = request_.shift_mm)
-        add("--shift", fmt::format("{:.10g},{:.10g},{:.10g}", shift->x, shift->y, shift->z));
-    return options + (request_.ignores_scan_edge ? " --ignore-scan-edge" : "");
 }
 
 } // namespace raydepth

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/crop.hpp"
 #include "core/shot_request.hpp"
 #include "engine/engine.hpp"
 #include "engine/records.hpp"
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -43,7 +45,9 @@ struct StudyRequest {
     DepthTo depth_to = DepthTo::end;
     std::string body; ///< Outside it there is nothing.
     std::vector<DensityRequest> overrides;
-    std::string other; ///< The CT to compare with.
+    std::optional<Crop> crop;
+    std::vector<std::string> outlines; ///< Structures to draw, besides the target.
+    std::string other;                 ///< The CT to compare with.
     std::string other_series;
     std::optional<glm::dvec3> shift_mm; ///< Moves the other CT or, with none, a copy of this one.
     bool ignores_scan_edge = false;
@@ -52,13 +56,15 @@ struct StudyRequest {
 
     /// Throws UsageError for whatever would be wrong with any CT.
     void validate() const;
+    /// Throws UsageError if saving `output` would destroy a file that is to be read.
+    void refuse_to_replace(const std::filesystem::path& output) const;
 };
 
 /// One CT, ready for rays, and what lies beside it.
 struct Scan {
     std::shared_ptr<const Volume> volume;
     Records records;
-    std::vector<Override> overrides;
+    Edits edits;
     std::shared_ptr<const Engine> engine;
 };
 
@@ -78,19 +84,28 @@ public:
     const Records& records() const { return scan_.records; }
     const std::optional<Beam>& beam() const { return beam_; }
     const std::optional<Structure>& target() const { return target_; }
+    /// The target, if a depth map's rays end on its surface.
+    const Structure* surface_target() const {
+        return target_ && request_.depth_to != DepthTo::end ? &*target_ : nullptr;
+    }
+    /// The target, and those that were asked for.
+    const std::vector<Structure>& outlined() const { return outlined_; }
 
     /// Whether results are differences: the other CT's depth minus this one's, at the same places in the room.
     bool compares() const { return !request_.other.empty() || request_.shift_mm; }
     const Engine& other_engine() const { return *(other_.engine ? other_ : scan_).engine; }
     glm::dvec3 shift_mm() const { return request_.shift_mm.value_or(glm::dvec3(0)); }
-    /// Whether a map is just what Engine::render gives.
-    bool is_plain() const { return !compares() && request_.depth_to == DepthTo::end; }
+    /// Whether an image is just what Engine::render gives. Only depth maps are compared, or end on a target.
+    bool is_plain(const Look& look) const {
+        return look.mode != Mode::depth || (!compares() && surface_target() == nullptr);
+    }
+    Quantity quantity(const Look& look) const {
+        return look.mode == Mode::depth && compares() ? Quantity::difference : look.quantity();
+    }
 
     std::vector<Shot> shots(const ShotRequest& request) const { return request.resolve(*scan_.volume, beam_); }
     /// What a user should know about the plan, the structures and the comparison. The engine has the volume's.
     const std::vector<std::string>& notes() const { return notes_; }
-    /// The options that say how the densities were changed and what was measured. They name no folder.
-    std::string as_options() const;
 
 private:
     Study(StudyRequest request, Machine machine) : request_(std::move(request)), machine_(std::move(machine)) {}
@@ -108,6 +123,7 @@ private:
     Scan other_;
     std::optional<Beam> beam_;
     std::optional<Structure> target_;
+    std::vector<Structure> outlined_;
     std::vector<std::string> notes_;
 };
 

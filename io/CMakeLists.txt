@@ -18,8 +18,8 @@ target_link_libraries(raydepth_file_libraries INTERFACE
   ${ZIP_LIBRARY})
 
 add_library(raydepth_io STATIC
-  byte_stream.cpp calibration_file.cpp input.cpp mask_file.cpp metaimage.cpp nifti.cpp nrrd.cpp output_file.cpp raw.cpp
-  scalars.cpp stored_voxels.cpp text.cpp text_header.cpp
+  byte_stream.cpp calibration_file.cpp geometry_file.cpp input.cpp mask_file.cpp mesh_file.cpp metaimage.cpp nifti.cpp
+  nrrd.cpp output_file.cpp raw.cpp scalars.cpp stored_voxels.cpp text.cpp text_file.cpp text_header.cpp
   dicom/codecs.cpp dicom/dicom.cpp dicom/files.cpp dicom/header.cpp dicom/pixels.cpp dicom/placement.cpp
   dicom/rt_files.cpp dicom/rt_plan.cpp dicom/rt_structures.cpp dicom/stacks.cpp dicom/tags.cpp
   maps/maps.cpp maps/picture.cpp maps/plain_formats.cpp maps/png.cpp maps/tiff.cpp)

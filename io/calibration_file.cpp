@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "io/text.hpp"
+#include "io/text_file.hpp"
 
 #include <fmt/ranges.h>
 
@@ -9,28 +10,16 @@
 #include <cctype>
 #include <cmath>
 #include <filesystem>
-#include <fstream>
 #include <iterator>
 
 namespace raydepth::io {
 namespace {
-
-constexpr std::uintmax_t max_file_bytes = 4 << 20;
 
 struct Row {
     int line;
     std::string hu_text;
     Calibration::Point point;
 };
-
-std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
-    std::string result;
-    std::size_t start = 0;
-    for (std::size_t at = 0; (at = text.find(from, start)) != std::string::npos; start = at + from.size()) {
-        result.append(text, start, at - start).append(to);
-    }
-    return result.append(text, start);
-}
 
 /// The cells of a line that hold anything. A comma separates them only where nothing else does; otherwise it is a
 /// decimal comma.
@@ -147,14 +136,7 @@ std::vector<Row> rows_of(std::string_view text) {
 } // namespace
 
 Calibration parse_calibration(std::string_view text, std::string name) {
-    if (text.find('\0') != std::string_view::npos)
-        throw Error("it is not UTF-8 text; save it as CSV or plain text in UTF-8");
-    std::string plain(text);
-    // A byte-order mark, a minus sign, a no-break space, and the line ends of Windows and old Macs.
-    for (const auto& [from, to] :
-         {std::pair{"\uFEFF", ""}, {"\u2212", "-"}, {"\u00A0", " "}, {"\r\n", "\n"}, {"\r", "\n"}}) {
-        plain = replaced(plain, from, to);
-    }
+    const std::string plain = plain_text(text);
     std::vector<Row> rows = rows_of(plain);
     std::ranges::stable_sort(rows, {}, [](const Row& row) { return row.point.hu; });
 
@@ -174,19 +156,12 @@ Calibration parse_calibration(std::string_view text, std::string name) {
 Calibration read_calibration(const std::string& name_or_path) try {
     if (std::optional<Calibration> built_in = Calibration::built_in(name_or_path)) return *built_in;
     const std::filesystem::path path = name_or_path;
-    std::error_code problem;
-    const std::uintmax_t bytes = std::filesystem::file_size(path, problem);
-    if (problem)
-        throw Error("a calibration is a file or one of {} ({})", fmt::join(built_in_calibrations, ", "),
-                    problem.message());
-    if (bytes > max_file_bytes)
-        throw Error("it is over {} MB, which is too large for a calibration table", max_file_bytes >> 20);
-    std::ifstream file(path, std::ios::binary);
-    if (!file) throw Error("it cannot be opened; check its permissions");
+    if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
+        throw Error("a calibration is a file or one of {}, and there is no such file",
+                    fmt::join(built_in_calibrations, ", "));
     // The folder is left out of the name, which goes into outputs. A file must not pass for a built-in table either.
     const std::string name = printable(path.filename().string());
-    return parse_calibration(std::string(std::istreambuf_iterator<char>(file), {}),
-                             Calibration::built_in(name) ? "./" + name : name);
+    return parse_calibration(read_text(path, 4), Calibration::built_in(name) ? "./" + name : name);
 } catch (Error& error) {
     error.set_subject(name_or_path);
     throw;

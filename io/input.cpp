@@ -46,8 +46,7 @@ Volume read_location(const Input& input, Progress& progress) {
         throw UsageError("--dims, --type, --spacing, --byte-order and --header-bytes describe raw files; one that does "
                          "not end in .raw needs --dims");
     }
-    if (input.rescale && (input.location == "phantom" || input.location.starts_with(sized_phantom)))
-        throw UsageError("it is in HU already, and takes no rescale");
+    if (input.rescale && names_phantom(input.location)) throw UsageError("it is in HU already, and takes no rescale");
     if (input.location == "phantom") return make_phantom(default_phantom_size, progress);
     if (input.location.starts_with(sized_phantom)) {
         const auto size = parse_sizes(input.location.substr(sized_phantom.size()), 3, "the size", "256x256x142");
@@ -80,6 +79,10 @@ std::string Input::as_options() const {
 
 SeriesChoiceNeeded::SeriesChoiceNeeded(std::string_view problem, std::vector<SeriesSummary> choices)
     : ChoiceNeeded("{}; choose one:{}", problem, listed(choices)), series(std::move(choices)) {}
+
+bool names_phantom(const std::string& location) {
+    return location == "phantom" || location.starts_with(sized_phantom);
+}
 
 bool is_volume_file(const std::string& name) {
     return reader_for(name) != nullptr;

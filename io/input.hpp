@@ -69,6 +69,9 @@ public:
     using ChoiceNeeded::ChoiceNeeded;
 };
 
+/// Whether a location is the built-in phantom, and no path.
+bool names_phantom(const std::string& location);
+
 /// Whether the name ends as that of a NIfTI, NRRD or MetaImage file.
 bool is_volume_file(const std::string& name);
 

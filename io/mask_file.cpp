@@ -40,6 +40,11 @@ bool names_mask_file(const std::string& text) {
     return is_volume_file(MaskName(text).path);
 }
 
+std::string with_mask_path(const std::string& text, const std::function<std::string(const std::string&)>& change) {
+    const MaskName name(text);
+    return is_volume_file(name.path) ? change(name.path) + text.substr(name.path.size()) : text;
+}
+
 Structure read_mask(const std::string& text, const Grid& grid, Progress& progress) {
     const MaskName name(text);
     const Volume marks = read_volume({.location = name.path, .rescale = Rescale{}}, progress);
@@ -47,8 +52,10 @@ Structure read_mask(const std::string& text, const Grid& grid, Progress& progres
         const std::function<bool(float)> is_marked = test_for(marks, name.label);
         const Mask own = whole_mask(marks, is_marked);
         if (own.empty()) throw Error("it marks no voxel");
-        Structure structure{
-            .name = leaf_name(text), .id = text, .mask = std::make_shared<Mask>(mask_from(marks, grid, is_marked))};
+        Structure structure{.name = leaf_name(text),
+                            .id = text,
+                            .mask = std::make_shared<Mask>(mask_from(marks, grid, is_marked)),
+                            .is_from_mask = true};
         if (structure.mask->empty())
             throw Error("what it marks lies outside the CT, or between its voxels; is it of another scan?");
         for (const Run& run : own.runs()) {

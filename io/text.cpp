@@ -6,6 +6,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 namespace raydepth::io {
 
@@ -30,8 +31,22 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     return parts;
 }
 
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return result.append(text);
+}
+
 bool has_extension(const std::filesystem::path& path, std::string_view lower_case_ending) {
     return lower_case(path.filename().string()).ends_with(lower_case_ending);
+}
+
+std::filesystem::path typed_path(const std::string& text) {
+    const char* home = std::getenv("HOME");
+    return text.starts_with("~/") && home != nullptr ? home + text.substr(1) : text;
 }
 
 std::string leaf_name(const std::filesystem::path& path) {
@@ -77,6 +92,10 @@ std::vector<int> parse_sizes(std::string_view text, std::size_t count, std::stri
 std::string printable(std::string_view text) {
     std::string safe(text);
     std::ranges::replace_if(safe, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
+    // Terminals obey the controls from U+0080 to U+009F too.
+    for (std::size_t at = safe.find('\xC2'); at < safe.size(); at = safe.find('\xC2', at + 1)) {
+        if ((static_cast<unsigned char>(safe[at + 1]) & 0xE0U) == 0x80) safe.replace(at, 2, "?");
+    }
     return safe;
 }
 

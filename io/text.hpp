@@ -12,9 +12,13 @@ namespace raydepth::io {
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 /// Whether the file's name ends so, in any case.
 bool has_extension(const std::filesystem::path& path, std::string_view lower_case_ending);
+
+/// What a user typed outside a shell, with a leading ~/ as their home.
+std::filesystem::path typed_path(const std::string& text);
 
 /// The last part of a path, fit to be shown.
 std::string leaf_name(const std::filesystem::path& path);

@@ -4,6 +4,7 @@
 #include "embedded/depths_glsl.hpp"
 #include "embedded/present_frag.hpp"
 #include "embedded/present_vert.hpp"
+#include "embedded/shaded_frag.hpp"
 #include "embedded/shading_glsl.hpp"
 #include "embedded/slice_frag.hpp"
 
@@ -38,7 +39,7 @@ GlObject link_program(std::string_view defines, std::string_view fragment) {
     return program;
 }
 
-void bind(const DepthImage& image, GLenum unit, bool fits_pixels) {
+void bind(const FloatImage& image, GLenum unit, bool fits_pixels) {
     glActiveTexture(unit);
     glBindTexture(GL_TEXTURE_2D, image.texture());
     // Blending floats is slow, and changes nothing where texels and pixels coincide.
@@ -52,27 +53,39 @@ void set_pair(const GlObject& program, const char* name, glm::vec2 value) {
 
 } // namespace
 
-Presenter::Presenter()
-    : plain_(link_program("", embedded::present_frag())),
-      contoured_(link_program("#define CONTOURS\n", embedded::present_frag())),
-      slice_(link_program("", embedded::slice_frag())) {}
-
-void Presenter::draw(const DepthImage& image, glm::vec2 image_scale, const Viewport& viewport, const Display& display) {
-    run(display.contour_mm > 0 ? contoured_ : plain_, image, image_scale, viewport, display);
+const GlObject& Presenter::program(std::string_view defines, std::string_view fragment) {
+    const std::pair key(defines, fragment.data());
+    if (!programs_.contains(key)) programs_.emplace(key, link_program(defines, fragment));
+    return programs_.at(key);
 }
 
-void Presenter::draw_slice(const DepthImage& hu, const DepthImage& depths, const Viewport& viewport, Display display,
+void Presenter::draw(const FloatImage& image, glm::vec2 image_scale, const Viewport& viewport, const Display& display) {
+    const auto run_with = [&](std::string_view defines, std::string_view fragment) {
+        run(program(defines, fragment), image, image_scale, viewport, display);
+    };
+    switch (display.quantity) {
+    case Quantity::colour: run_with("#define VOLUME\n", embedded::shaded_frag()); break;
+    case Quantity::light: run_with("", embedded::shaded_frag()); break;
+    case Quantity::lighted_depth: run_with("#define BY_DEPTH\n", embedded::shaded_frag()); break;
+    default:
+        run_with(display.takes_contours() && display.contour_mm > 0 ? "#define CONTOURS\n" : "",
+                 embedded::present_frag());
+    }
+}
+
+void Presenter::draw_slice(const FloatImage& hu, const FloatImage& depths, const Viewport& viewport, Display display,
                            const Wash& wash) {
+    const GlObject& slice = program("", embedded::slice_frag());
     bind(hu, GL_TEXTURE2, hu.size() == viewport.size);
-    glUseProgram(slice_.get());
-    glUniform1i(glGetUniformLocation(slice_.get(), "anatomy"), 2);
-    glUniform1f(glGetUniformLocation(slice_.get(), "opacity"), wash.opacity);
-    set_pair(slice_, "window_hu", wash.window_hu);
+    glUseProgram(slice.get());
+    glUniform1i(glGetUniformLocation(slice.get(), "anatomy"), 2);
+    glUniform1f(glGetUniformLocation(slice.get(), "opacity"), wash.opacity);
+    set_pair(slice, "window_hu", wash.window_hu);
     display.contour_mm = wash.has_lines ? display.line_interval_mm() : 0;
-    run(slice_, depths, glm::vec2(1), viewport, display);
+    run(slice, depths, glm::vec2(1), viewport, display);
 }
 
-void Presenter::run(const GlObject& program, const DepthImage& image, glm::vec2 image_scale, const Viewport& viewport,
+void Presenter::run(const GlObject& linked, const FloatImage& image, glm::vec2 image_scale, const Viewport& viewport,
                     const Display& display) {
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, colours_.get());
@@ -81,14 +94,14 @@ void Presenter::run(const GlObject& program, const DepthImage& image, glm::vec2 
                      table.data());
     bind(image, GL_TEXTURE0, image.size() == viewport.size && image_scale == glm::vec2(1));
 
-    const auto uniform = [&](const char* name) { return glGetUniformLocation(program.get(), name); };
-    glUseProgram(program.get());
+    const auto uniform = [&](const char* name) { return glGetUniformLocation(linked.get(), name); };
+    glUseProgram(linked.get());
     glUniform1i(uniform("depths"), 0);
     glUniform1i(uniform("colours"), 1);
     glUniform1f(uniform("contour_mm"), display.contour_mm);
-    set_pair(program, "window_mm", display.window());
-    set_pair(program, "image_scale", image_scale);
-    set_pair(program, "pixel_step", image_scale / glm::vec2(viewport.size));
+    set_pair(linked, "window_mm", display.window());
+    set_pair(linked, "image_scale", image_scale);
+    set_pair(linked, "pixel_step", image_scale / glm::vec2(viewport.size));
 
     glViewport(viewport.corner.x, viewport.corner.y, viewport.size.x, viewport.size.y);
     glBindVertexArray(no_vertices_.get());

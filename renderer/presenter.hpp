@@ -1,11 +1,13 @@
 #pragma once
 
 #include "core/display.hpp"
-#include "renderer/depth_image.hpp"
+#include "renderer/float_image.hpp"
 
 #include <glm/gtc/type_precision.hpp>
 
+#include <map>
 #include <span>
+#include <string_view>
 
 namespace raydepth::renderer {
 
@@ -15,25 +17,24 @@ struct Viewport {
     glm::ivec2 size;
 };
 
-/// Draws a depth map in colour, by itself or over a slice of the CT.
+/// Draws an image in colour, or a depth map over a slice of the CT.
 class Presenter {
 public:
-    Presenter();
-
     /// `image_scale` is the viewport's size in widths and heights of the image.
-    void draw(const DepthImage& image, glm::vec2 image_scale, const Viewport& viewport, const Display& display);
+    void draw(const FloatImage& image, glm::vec2 image_scale, const Viewport& viewport, const Display& display);
     /// The two images cover the same field.
-    void draw_slice(const DepthImage& hu, const DepthImage& depths, const Viewport& viewport, Display display,
+    void draw_slice(const FloatImage& hu, const FloatImage& depths, const Viewport& viewport, Display display,
                     const Wash& wash);
 
 private:
-    void run(const GlObject& program, const DepthImage& image, glm::vec2 image_scale, const Viewport& viewport,
+    void run(const GlObject& linked, const FloatImage& image, glm::vec2 image_scale, const Viewport& viewport,
              const Display& display);
 
-    // Two programs, since a software rasteriser would pay for the contours' samples even in a branch not taken.
-    GlObject plain_;
-    GlObject contoured_;
-    GlObject slice_;
+    /// There is one for each way of drawing, linked when first wanted, since a software rasteriser would pay even for
+    /// a branch not taken.
+    const GlObject& program(std::string_view defines, std::string_view fragment);
+
+    std::map<std::pair<std::string_view, const char*>, GlObject> programs_;
     GlObject no_vertices_ = generate<glGenVertexArrays, glDeleteVertexArrays>();
     GlObject colours_ = make_texture();
     const ColourTable* loaded_colours_ = nullptr;

@@ -1,4 +1,4 @@
-// What both fragment shaders read a depth map with.
+// What the fragment shaders read an image with.
 
 uniform sampler2D depths;
 uniform sampler2D colours;

@@ -52,7 +52,7 @@ TEST_F(WindowStudy, SlicesShowTheCtUnderTheDepthOfEachPixelAsRadiologistsSeeIt) 
     const Engine engine(std::make_shared<const Volume>(phantom("64x64x48")), Calibration::standard(),
                         {BackendKind::cpu});
     const Shot shot{.angles = {60, 10}, .isocenter_mm = {20, -10, 30}};
-    const Display display{.window_mm = glm::vec2(0, 300), .contour_mm = 10000};
+    const Display display{.window_ends = glm::vec2(0, 300), .contour_mm = 10000};
     // The patient's left is on the right and the front at the top; from the side, the front is on the left.
     for (const auto& [name, right, down] :
          {std::tuple{"axial", 0, glm::dvec3(0, 1, 0)}, {"coronal", 0, {0, 0, -1}}, {"sagittal", 1, {0, 0, -1}}}) {

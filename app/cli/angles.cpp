@@ -42,7 +42,7 @@ void save_angles(const Arguments& arguments) {
     if (request.gantry_deg.empty()) request.gantry_deg = usual_gantry_deg();
     settings.validate();
     io::check_angles_path(arguments.output);
-    refuse_to_replace_input(settings, arguments.output);
+    settings.study.refuse_to_replace(arguments.output);
 
     AngleMap map;
     Shot beam;

@@ -1,7 +1,9 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/look_options.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/report.hpp"
 #include "bench/export.hpp"
+#include "bench/modes.hpp"
 #include "bench/suite.hpp"
 #include "engine/block_sweep.hpp"
 
@@ -15,6 +17,7 @@ struct Arguments {
     bool brief = false;
     bool blocks = false;
     bool volumes = false;
+    bool modes = false;
     std::string export_folder;
     bool json = false;
 };
@@ -120,9 +123,36 @@ void report_blocks(const Engine& engine, std::span<const Shot> shots, bool as_js
                      automatic.ms.median));
 }
 
+void report_modes(const Engine& engine, const bench::ModeReport& report, bool as_json) {
+    Json json = hardware_json(engine);
+    std::string table = fmt::format("On {}\n\n{:<32}{:>10}{:>9}{:>9}  textbook kernel\n",
+                                    engine.backend().device_name(), "ms", "median", "10%", "90%");
+    const auto add_row = [&](const std::string& name, const Spread& ms, const std::string& more) {
+        table += fmt::format("{:<32}{:>10}{:>9}{:>9}  {}\n", name, time_text(ms.median), time_text(ms.low),
+                             time_text(ms.high), more);
+    };
+    for (const auto& [look, ms, textbook_ms, gap_levels] : report.pictures) {
+        json["modes"].push_back({{"look", look}, {"ms", to_json(ms)}});
+        if (textbook_ms)
+            json["modes"].back().update({{"textbook_ms", to_json(*textbook_ms)}, {"gap_levels", gap_levels}});
+        add_row(look, ms,
+                textbook_ms ? fmt::format("{} ms, {:.1f}x as long; {:.1f} colour levels apart",
+                                          time_text(textbook_ms->median), textbook_ms->median / ms.median, gap_levels)
+                            : "");
+    }
+    for (const auto& [level_hu, triangles, ms] : report.meshes) {
+        json["meshes"].push_back({{"level", level_hu}, {"triangles", triangles}, {"ms", to_json(ms)}});
+        add_row(fmt::format("mesh at {:g} HU, {:.1f}M triangles", level_hu, static_cast<double>(triangles) / 1e6), ms,
+                "");
+    }
+    as_json ? print_json(json) : fmt::print("{}", table);
+}
+
 void run_bench(const Arguments& arguments) {
     const Settings& settings = arguments.settings;
     settings.request.validate();
+    if (settings.request.look.mode != Mode::depth && !arguments.blocks)
+        throw UsageError("--mode needs --blocks; --modes times them all");
     const Study study =
         with_progress([&](Progress& progress) { return Study::open(settings.study, settings.machine, progress); });
     const Engine& engine = study.engine();
@@ -131,6 +161,13 @@ void run_bench(const Arguments& arguments) {
     if (!arguments.export_folder.empty()) bench::export_workload(engine, shots, arguments.export_folder);
     if (arguments.blocks) {
         report_blocks(engine, shots, arguments.json);
+        return;
+    }
+    if (arguments.modes) {
+        const auto time = [&](Progress& progress) {
+            return bench::time_modes(engine, settings.request, settings.machine, settings.block, progress);
+        };
+        report_modes(engine, with_progress(time), arguments.json);
         return;
     }
     const bench::Report report = with_progress([&](Progress& progress) {
@@ -154,6 +191,8 @@ void add_bench(CLI::App& app) {
     CLI::Option* volumes =
         command.add_flag("--volumes", arguments->volumes, "Time depth volumes alone, every 5 degrees of gantry")
             ->excludes(brief, blocks);
+    command.add_flag("--modes", arguments->modes, "Time every mode and marching cubes instead")
+        ->excludes(brief, blocks, volumes);
     CLI::Option* folder = command
                               .add_option("--export", arguments->export_folder,
                                           "Also save the densities and views there, for other renderers")
@@ -169,7 +208,10 @@ void add_bench(CLI::App& app) {
                    "  raydepth bench\n"
                    "  raydepth bench ct/ --brief --size 4096x4096 --json\n"
                    "  raydepth bench ct/ --blocks > blocks.csv");
-    command.callback([arguments] { run_bench(*arguments); });
+    command.callback([arguments, &command] {
+        refuse_idle_options(command, arguments->settings.request.look);
+        run_bench(*arguments);
+    });
 }
 
 } // namespace raydepth::app

@@ -9,6 +9,7 @@ void add_view(CLI::App& app);
 void add_render(CLI::App& app);
 void add_depth_volume(CLI::App& app);
 void add_angles(CLI::App& app);
+void add_surface(CLI::App& app);
 void add_info(CLI::App& app);
 void add_devices(CLI::App& app);
 void add_bench(CLI::App& app);

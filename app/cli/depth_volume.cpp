@@ -46,7 +46,7 @@ void save_depth_volume(const SavingArguments& arguments) {
     arguments.settings.validate();
     require_one_direction(arguments.settings);
     io::check_volume_path(arguments.output);
-    refuse_to_replace_input(arguments.settings, arguments.output);
+    arguments.settings.study.refuse_to_replace(arguments.output);
     Outcome outcome;
     const Study study = work_on_study(arguments.settings, [&](const Study& opened, Progress& progress) {
         outcome = cast_and_write(arguments, opened, progress);

@@ -23,6 +23,15 @@ public:
         return command_->add_option_function<std::string>(name, use, help)->type_name(value)->group(heading_);
     }
 
+    /// One that may be given many times.
+    CLI::Option* texts(const std::string& name, const std::string& value, const std::string& help,
+                       const std::function<void(const std::vector<std::string>&)>& use) {
+        return command_->add_option_function(name, use, help)
+            ->type_name(value)
+            ->allow_extra_args(false)
+            ->group(heading_);
+    }
+
     CLI::Option* number(const std::string& name, const std::string& value, const std::string& help, auto& target) {
         return text(name, value, help, [name, &target](const std::string& given) {
             target = io::parse_numbers(given, 1, "", name, "12.5")[0];

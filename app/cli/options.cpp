@@ -1,5 +1,6 @@
 #include "app/cli/options.hpp"
 
+#include "app/cli/look_options.hpp"
 #include "app/cli/option_group.hpp"
 #include "app/cli/study_options.hpp"
 
@@ -98,30 +99,6 @@ void add_image_options(Group group, ShotRequest& request, const std::string& siz
     group.number("--pixel", "MM", "Pixel size at the isocenter (default: fits the volume)", request.pixel_mm);
     group.number("--stop", "MM", "End rays this far beyond the isocenter plane (default: cross everything)",
                  request.stop_mm);
-    group.text("--mode", "depth", "What a pixel holds", [](const std::string& mode) {
-        if (mode != "depth") throw UsageError("--mode must be depth, not '{}'", mode);
-    });
-}
-
-void add_display_options(Group group, Display& display) {
-    group.choice<ColourMap>("--colours", "Colour map (default inferno)", display.colour_map);
-    group.text("--window", "LOW,HIGH", "Depths in mm at the ends of the colour map (default: fits)",
-               [&](const std::string& text) {
-                   const std::vector<double> ends = io::parse_numbers(text, 2, ",:", "--window", "0,300");
-                   if (ends[1] - ends[0] < min_window_mm || std::max(-ends[0], ends[1]) > max_distance_mm) {
-                       throw UsageError("--window must rise by {:g} mm or more, and stay within {:g} mm", min_window_mm,
-                                        max_distance_mm);
-                   }
-                   display.window_mm = glm::vec2(ends[0], ends[1]);
-               });
-    group.text("--contours", "MM", "Draw an iso-depth line at each multiple of this", [&](const std::string& text) {
-        const double interval = io::parse_numbers(text, 1, "", "--contours", "25")[0];
-        if (interval < 0 || interval > max_distance_mm)
-            throw UsageError("--contours must be from 0 to {:g}", max_distance_mm);
-        display.contour_mm = static_cast<float>(interval);
-    });
-    group.flag("--no-annotations", "Leave out the colour bar, letters, scale bar and caption", display.annotated,
-               false);
 }
 
 /// `flat` says whether XxY is taken as the block of an image, and `deep` whether XxYxZ is taken.
@@ -145,16 +122,10 @@ void add_block_option(Group group, Settings& settings, bool flat, bool deep) {
                });
 }
 
-void add_machine_options(Group group, Settings& settings) {
-    group.choice<BackendKind>("--backend", "Where rays are cast (default: CUDA if it works)", settings.machine.backend);
-    group.choice<Layout>("--layout", "GPU textures: lean is 3D alone; layered adds faster copies",
-                         settings.machine.layout);
-    const auto limit = std::make_shared<std::optional<tbb::global_control>>();
-    group.text("--threads", "N", "CPU threads (default: all)", [limit](const std::string& text) {
-        const int threads = io::parse_sizes(text, 1, "--threads", "4")[0];
-        limit->emplace(tbb::global_control::max_allowed_parallelism,
-                       std::min(threads, tbb::info::default_concurrency()));
-    });
+void add_machine_options(CLI::App& command, Machine& machine) {
+    add_backend_options(command, machine);
+    Group(command, "Machine")
+        .choice<Layout>("--layout", "GPU textures: lean is 3D alone; layered adds faster copies", machine.layout);
 }
 
 } // namespace
@@ -188,29 +159,44 @@ CLI::App& add_saving_command(CLI::App& app, const std::string& name, const std::
 void add_picture_options(CLI::App& command, Settings& settings, bool for_viewer) {
     add_angle_options({command, "Beam"}, settings.request, true);
     add_beam_options({command, "Beam"}, settings.request);
+    add_crop_option(command, settings.study.crop);
     add_study_options(command, settings.study);
     add_image_options({command, "Image"}, settings.request, for_viewer ? "Window size in pixels" : image_size_help);
     Group(command, "Image")
         .choice<DepthTo>("--to", "End rays on the near or far surface of --structure", settings.study.depth_to);
-    add_display_options({command, "Picture"}, settings.display);
+    add_look_options(command, settings.request.look);
+    add_display_options(command, settings.display);
     command.get_option("--colours")->excludes("--compare", "--shift");
-    add_machine_options({command, "Machine"}, settings);
+    add_machine_options(command, settings.machine);
     add_block_option({command, "Machine"}, settings, true, for_viewer);
 }
 
 void add_voxel_options(CLI::App& command, Settings& settings, bool for_one_direction) {
     add_angle_options({command, "Beam"}, settings.request, for_one_direction);
     add_beam_options({command, "Beam"}, settings.request);
+    add_crop_option(command, settings.study.crop);
     add_study_options(command, settings.study);
-    add_machine_options({command, "Machine"}, settings);
+    add_machine_options(command, settings.machine);
     if (for_one_direction) add_block_option({command, "Machine"}, settings, false, true);
 }
 
 void add_orbit_options(CLI::App& command, Settings& settings) {
     add_beam_options({command, "Beam"}, settings.request);
     add_image_options({command, "Image"}, settings.request, image_size_help);
-    add_machine_options({command, "Machine"}, settings);
+    add_look_options(command, settings.request.look);
+    add_machine_options(command, settings.machine);
     add_block_option({command, "Machine"}, settings, true, false);
+}
+
+void add_backend_options(CLI::App& command, Machine& machine) {
+    Group group(command, "Machine");
+    group.choice<BackendKind>("--backend", "Where the work is done (default: CUDA if it works)", machine.backend);
+    const auto limit = std::make_shared<std::optional<tbb::global_control>>();
+    group.text("--threads", "N", "CPU threads (default: all)", [limit](const std::string& text) {
+        const int threads = io::parse_sizes(text, 1, "--threads", "4")[0];
+        limit->emplace(tbb::global_control::max_allowed_parallelism,
+                       std::min(threads, tbb::info::default_concurrency()));
+    });
 }
 
 void add_statistic_option(CLI::App& command, Statistic& statistic) {

@@ -32,6 +32,7 @@ void add_voxel_options(CLI::App& command, Settings& settings, bool for_one_direc
 /// Those of them that make sense where the angles are given, and no picture is drawn.
 void add_orbit_options(CLI::App& command, Settings& settings);
 
+void add_backend_options(CLI::App& command, Machine& machine);
 void add_statistic_option(CLI::App& command, Statistic& statistic);
 void add_json_flag(CLI::App& command, bool& json);
 

@@ -7,6 +7,6 @@
 namespace raydepth::app {
 
 /// Casts the maps that `settings` describes, writes them to `output`, and reports what it did.
-void render_to_file(const Settings& settings, const std::filesystem::path& output, bool json);
+void render_to_file(Settings settings, const std::filesystem::path& output, bool json);
 
 } // namespace raydepth::app

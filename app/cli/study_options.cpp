@@ -33,12 +33,8 @@ void add_study_options(CLI::App& command, StudyRequest& study) {
     const auto take_overrides = [&study](const std::vector<std::string>& texts) {
         std::ranges::transform(texts, std::back_inserter(study.overrides), parse_override);
     };
-    command
-        .add_option_function<std::vector<std::string>>(
-            "--override", take_overrides, "Give a structure this density; where they overlap, the later counts")
-        ->type_name("NAME=DENSITY")
-        ->allow_extra_args(false)
-        ->group(plan_heading);
+    group.texts("--override", "NAME=DENSITY", "Give a structure this density; where they overlap, the later counts",
+                take_overrides);
     group.flag("--ignore-scan-edge", "The object ends where the scan does: mask and mark no rays",
                study.ignores_scan_edge);
 

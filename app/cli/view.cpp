@@ -1,4 +1,5 @@
 #include "app/cli/commands.hpp"
+#include "app/cli/look_options.hpp"
 #include "app/cli/option_group.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/render.hpp"
@@ -16,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void save_picture_instead(const Settings& settings, const NoDisplay& problem) {
-    tell(fmt::format("{}, so the depth map is saved as a picture instead", problem.what()));
+    tell(fmt::format("{}, so the picture is saved instead", problem.what()));
     io::write_under_new_name({".png"}, [&](const fs::path& picture) { render_to_file(settings, picture, false); });
 }
 
@@ -54,6 +55,7 @@ void view(const Settings& settings, const ViewerOptions& options) {
 void add_view(CLI::App& app) {
     const auto settings = std::make_shared<Settings>();
     const auto options = std::make_shared<ViewerOptions>();
+    options->warn = tell;
     add_input_options(app, *settings);
     add_picture_options(app, *settings, true);
     app.add_option("--screenshot", options->screenshot,
@@ -82,6 +84,7 @@ void add_view(CLI::App& app) {
     app.final_callback([&app, settings, options] {
         if (!app.get_subcommands().empty()) return;
         if (app.count("--size") > 0) options->window_size = settings->request.size;
+        refuse_idle_options(app, settings->request.look);
         view(*settings, *options);
     });
 }

@@ -1,22 +1,9 @@
 #include "app/cli/work.hpp"
 
 #include "app/cli/report.hpp"
+#include "engine/provenance.hpp"
 
 namespace raydepth::app {
-
-void refuse_to_replace_input(const Settings& settings, const std::filesystem::path& output) {
-    const StudyRequest& study = settings.study;
-    std::vector<std::string> inputs{study.input.location, study.other, study.calibration.value_or(""), study.target,
-                                    study.body};
-    for (const DensityRequest& each : study.overrides) inputs.push_back(each.structure);
-    for (const std::string& input : inputs) {
-        // A mask's name may end in a label.
-        for (const std::string& path : {input, input.substr(0, input.rfind(':'))}) {
-            if (std::error_code absent; std::filesystem::equivalent(path, output, absent))
-                throw UsageError("{}: the output would replace the input; choose another name", output.string());
-        }
-    }
-}
 
 Study work_on_study(const Settings& settings, const std::function<void(const Study&, Progress&)>& work) {
     const Study done = with_progress([&](Progress& progress) {
@@ -35,18 +22,23 @@ Study work_on_study(const Settings& settings, const std::function<void(const Stu
     return done;
 }
 
-std::string how_made(const Study& study, double ms) {
+std::string how_made(const Study& study, double ms, const Look& look) {
     const Engine& engine = study.engine();
-    return fmt::format(
-        "in mm of water by the {} calibration; cast in {:.2f} ms on {} ({})", engine.calibration().name(), ms,
-        engine.backend_kind() == BackendKind::cuda ? "the GPU" : "the CPU", engine.backend().device_name());
+    std::string subject = look.summary();
+    if (look.mode == Mode::depth || look.quantity() == Quantity::lighted_depth)
+        subject += fmt::format("{}in mm of water by the {} calibration", subject.empty() ? "" : ", ",
+                               engine.calibration().name());
+    return fmt::format("{}; cast in {:.2f} ms on {} ({})", subject, ms,
+                       engine.backend_kind() == BackendKind::cuda ? "the GPU" : "the CPU",
+                       engine.backend().device_name());
 }
 
 Json report_on(const Study& study, const Shot& shot, const Json& more) {
     const Engine& engine = study.engine();
     const StudyRequest& request = study.request();
     const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-    Json report{{"units", "mm of water"},
+    Json report{{"version", RAYDEPTH_VERSION},
+                {"units", units_of(shot.look.quantity())},
                 {"is_difference", study.compares()},
                 {"calibration", engine.calibration().name()},
                 {"interpolation", name_of(shot.interpolation)},
@@ -58,12 +50,13 @@ Json report_on(const Study& study, const Shot& shot, const Json& more) {
     if (const std::optional<Beam>& beam = study.beam())
         report["beam"] = {{"number", beam->number}, {"name", beam->name}, {"plan", beam->plan}};
     if (const std::optional<Structure>& target = study.target())
-        report["structure"] = {{"name", target->name}, {"voxels", target->mask->voxel_count()}};
+        report["structure"] = {{"name", target->public_name()}, {"voxels", target->mask->voxel_count()}};
     if (request.shift_mm) report["shift_mm"] = to_json(*request.shift_mm);
-    report["body"] = or_null(request.body);
+    report["body"] = or_null(recorded_name(request.body));
+    report["crop"] = or_null(request.crop ? request.crop->text() : "");
     report["overrides"] = Json::array();
     for (const auto& [structure, density] : request.overrides)
-        report["overrides"].push_back({{"structure", structure}, {"density", density}});
+        report["overrides"].push_back({{"structure", recorded_name(structure)}, {"density", density}});
     report["backend"] = name_of(engine.backend_kind());
     report["device"] = engine.backend().device_name();
     report["notes"] = engine.notes();

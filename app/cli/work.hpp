@@ -6,20 +6,16 @@
 #include "engine/change.hpp"
 #include "io/json.hpp"
 
-#include <filesystem>
 #include <functional>
 
 namespace raydepth::app {
-
-/// Throws UsageError if saving `output` would destroy a file that is to be read.
-void refuse_to_replace_input(const Settings& settings, const std::filesystem::path& output);
 
 /// Opens the study and calls `work`, with a progress bar. Should the GPU fail, it calls it again on the CPU. Then it
 /// says what is worth knowing about the study.
 Study work_on_study(const Settings& settings, const std::function<void(const Study&, Progress&)>& work);
 
 /// Such as "by the stopping-power calibration, in 0.61 ms on the GPU (NVIDIA H200)".
-std::string how_made(const Study& study, double ms);
+std::string how_made(const Study& study, double ms, const Look& look = {});
 
 /// `more` comes between what says what the values are, and what says how they were made.
 io::Json report_on(const Study& study, const Shot& shot, const io::Json& more);

@@ -20,7 +20,8 @@ void Findings::update(const Scene& scene, std::optional<glm::dvec2> probe_mm, bo
     marks_.follow(marks, false, find_marks);
     has_marks_ = marks_.shows(marks);
 
-    const Scene figures = study.target() || study.compares() ? Scene{scene.study, scene.shot} : Scene{};
+    Scene figures = study.target() || study.compares() ? Scene{scene.study, scene.shot} : Scene{};
+    figures.shot.look = {};
     const bool is_slow = figures_.result().ms > moving_ms;
     if (!is_moving || !is_slow) figures_.follow(figures, is_slow, find_figures);
     has_figures_ = figures_.shows(figures);

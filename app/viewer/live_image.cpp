@@ -16,23 +16,21 @@ constexpr double moving_ms = 24;
 } // namespace
 
 void LiveImage::use(std::shared_ptr<const Study> study, bool try_interop) {
-    // A shift that is being dragged brings a new study every frame, and the one in the works should still be shown.
-    const bool goes_on = study && study->shared_engine() == engine_ && !study->is_plain() && !study_->is_plain();
+    // Dragging a shift or a crop box brings one study after another, and the frame in the works should still be shown.
+    const bool goes_on = study && engine_ && &study->engine().volume() == &engine_->volume();
     if (!goes_on || worker_is_slow_) worker_ = {};
     interop_.reset();
     study_ = std::move(study);
     engine_ = study_ ? study_->shared_engine() : nullptr;
     rest_ = {};
     why_no_interop_ = try_interop ? "" : "interop is switched off";
-    if (study_ && !study_->is_plain())
-        why_no_interop_ = "differences and maps to a target are put together on the host";
     is_of_this_study_ = drafted_ = false;
     needs_drafts_ = path() == Path::cpu;
 }
 
 Path LiveImage::path() const {
     if (!engine_ || engine_->backend_kind() == BackendKind::cpu) return Path::cpu;
-    return why_no_interop_.empty() ? Path::interop : Path::host_copy;
+    return why_no_interop_.empty() && study_->is_plain(wanted_.shot.look) ? Path::interop : Path::host_copy;
 }
 
 const char* LiveImage::path_name() const {
@@ -42,7 +40,9 @@ const char* LiveImage::path_name() const {
 
 std::string LiveImage::path_reason() const {
     if (path() == Path::interop) return "the kernel writes straight into the pixel buffer";
-    if (path() == Path::host_copy) return why_no_interop_;
+    if (path() == Path::host_copy)
+        return why_no_interop_.empty() ? "differences and maps to a target are put together on the host"
+                                       : why_no_interop_;
     return engine_ && !engine_->why_cpu().empty() ? engine_->why_cpu() : "the CPU was asked for";
 }
 
@@ -52,9 +52,12 @@ std::optional<FrameClocks> LiveImage::update(const FrameRequest& wanted, bool co
     if (rest_.watch(wanted.shot)) drafted_ = false;
     if (wanted != wanted_) {
         if (worker_is_slow_) worker_.cancel();
+        const bool is_new_mode = wanted.shot.look.mode != wanted_.shot.look.mode;
         wanted_ = wanted;
+        if (is_new_mode) needs_drafts_ = path() == Path::cpu;
     }
     if (Interop* interop = prepare_interop(wanted.shot.size)) {
+        worker_ = {};
         if (shows(wanted) && !continuously) return std::nullopt;
         return cast_in_place(*interop);
     }
@@ -108,7 +111,7 @@ std::optional<FrameClocks> LiveImage::take_from_worker() {
     const Shot& shot = frame.request.shot;
     learn_from(frame);
     renderer::GlMoment upload_start = renderer::GlMoment::now();
-    image_.load(frame.depth_mm, shot.size);
+    image_.load(frame.pixels, shot.size);
     shown_ = frame.request;
     is_of_this_study_ = frame.study == study_;
     return FrameClocks{.launch = frame.request.launch,
@@ -126,7 +129,7 @@ void LiveImage::start_worker(const FrameRequest& request) {
     worker_ = Job<HostFrame>::start([study = study_, request](const std::stop_token& stop) {
         HostFrame frame{study, request, std::vector<float>(request.shot.pixel_count())};
         const Stopwatch watch;
-        frame.kernel_ms = measure_maps(*study, {&request.shot, 1}, request.launch, frame.depth_mm, stop);
+        frame.kernel_ms = measure_maps(*study, {&request.shot, 1}, request.launch, frame.pixels, stop);
         frame.wall_ms = watch.elapsed_ms();
         return frame;
     });
@@ -136,7 +139,9 @@ void LiveImage::learn_from(const HostFrame& frame) {
     // Any sweep must read the volume, so with fewer pixels than these a draft is much worse and little quicker.
     constexpr double fair_pixels = 200'000, unbearable_share = 3, coarsest = 12;
     const double share = frame.kernel_ms / moving_ms;
-    const double fair = std::sqrt(static_cast<double>(wanted_.shot.pixel_count()) / fair_pixels);
+    // The modes that sample HU are never swept, and take time in step with their pixels.
+    const double fair = std::sqrt(static_cast<double>(wanted_.shot.pixel_count()) /
+                                  (wanted_.shot.look.samples_hu() ? fair_pixels / 4 : fair_pixels));
     if (!frame.request.launch.draft) {
         needs_drafts_ = share > 1;
     } else if (coarseness_ > std::max(fair, 1.0) && share < unbearable_share / 2) {

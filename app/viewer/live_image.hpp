@@ -4,7 +4,7 @@
 #include "app/viewer/job.hpp"
 #include "app/viewer/rest.hpp"
 #include "engine/study.hpp"
-#include "renderer/depth_image.hpp"
+#include "renderer/float_image.hpp"
 
 #include <memory>
 #include <optional>
@@ -35,7 +35,7 @@ public:
     /// How long the window may sleep before update has something to do, short of the worker waking it.
     std::optional<double> seconds_until_due(bool continuously) const;
 
-    const renderer::DepthImage& image() const { return image_; }
+    const renderer::FloatImage& image() const { return image_; }
     const std::optional<FrameRequest>& shown() const { return shown_; }
     bool shows(const FrameRequest& request) const { return engine_ && shown_ == request && is_of_this_study_; }
 
@@ -51,7 +51,7 @@ private:
     struct HostFrame {
         std::shared_ptr<const Study> study;
         FrameRequest request;
-        std::vector<float> depth_mm;
+        std::vector<float> pixels;
         double kernel_ms = 0;
         double wall_ms = 0;
     };
@@ -68,7 +68,7 @@ private:
     std::shared_ptr<const Engine> engine_; ///< The study's.
     std::string why_no_interop_;
     std::optional<Interop> interop_;
-    renderer::DepthImage image_;
+    renderer::FloatImage image_;
     std::optional<FrameRequest> shown_;
     bool is_of_this_study_ = false;
 

@@ -3,7 +3,7 @@
 #include "app/viewer/follower.hpp"
 #include "app/viewer/scene.hpp"
 #include "core/outline.hpp"
-#include "renderer/depth_image.hpp"
+#include "renderer/float_image.hpp"
 
 #include <array>
 
@@ -16,8 +16,8 @@ public:
     using Planes = std::array<std::optional<Grid>, 3>;
 
     struct Images {
-        renderer::DepthImage hu;
-        renderer::DepthImage depth_mm;
+        renderer::FloatImage hu;
+        renderer::FloatImage depth_mm;
     };
 
     /// Call once a frame. Throws GpuError if the GPU fails.

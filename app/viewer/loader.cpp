@@ -15,7 +15,7 @@ glm::vec2 orbit_window_mm(const Study& study) {
         measure_maps(study, {&shot, 1}, {study.engine().preferred_block()}, map_mm);
         depth_mm.insert(depth_mm.end(), map_mm.begin(), map_mm.end());
     }
-    const glm::vec2 window_mm = fitting_window_mm(depth_mm, study.compares(), 0.02);
+    const glm::vec2 window_mm = fitting_window(depth_mm, study.quantity({}), 0.02);
     return study.compares() ? std::max(window_mm.y, least_change_mm) * glm::vec2(-1, 1) : window_mm;
 }
 

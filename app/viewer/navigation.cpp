@@ -27,16 +27,27 @@ void zoom(Shot& shot, float wheel_steps) {
 
 glm::vec2 dragged_window(glm::vec2 window, glm::vec2 share) {
     constexpr auto farthest = static_cast<float>(max_distance_mm / 2);
-    const float width = std::clamp((window.y - window.x) * std::exp(2.5F * share.x), 1.0F, farthest);
+    const float width =
+        std::clamp((window.y - window.x) * std::exp(2.5F * share.x), 1.01F * narrowest_window, farthest);
     const float level = std::clamp((window.x + window.y) / 2 + 1.5F * width * share.y, -farthest, farthest);
     return level + glm::vec2(-width, width) / 2.0F;
 }
 
-void adjust_window(Display& display, glm::vec2 movement, glm::ivec2 image_size) {
-    const glm::vec2 share = movement / static_cast<float>(std::min(image_size.x, image_size.y));
+void adjust_window(Display& display, glm::vec2 share) {
     // No change keeps the colour in the middle.
-    const glm::vec2 window = dragged_window(display.window(), {share.x, display.is_difference ? 0 : share.y});
-    display.window_mm = window - (display.is_difference ? 0 : std::min(window.x + window.y, 0.0F) / 2);
+    const glm::vec2 window = dragged_window(display.window(), {share.x, display.is_difference() ? 0 : share.y});
+    const bool has_sign = display.is_difference() || display.quantity == Quantity::hu;
+    display.window_ends = window - (has_sign ? 0 : std::min(window.x + window.y, 0.0F) / 2);
+}
+
+void adjust_solid(Look& look, glm::vec2 share) {
+    constexpr float hu_across_picture = 1000;
+    const float step_hu = std::round(hu_across_picture * (share.x + share.y));
+    if (look.mode == Mode::surface) {
+        look.level_hu = std::clamp(look.level_hu + step_hu, -farthest_hu, farthest_hu);
+    } else {
+        look.edited = shifted(look.transfer(), step_hu);
+    }
 }
 
 } // namespace raydepth::app

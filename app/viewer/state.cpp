@@ -29,8 +29,46 @@ io::Provenance State::provenance(const std::string& block) const {
     return about;
 }
 
+io::Provenance State::picture_provenance(const Look& look) const {
+    io::Provenance about = provenance_of(*study, size_text(launch.block), look, scene().structures);
+    about.uncalibrated = settings.display.uncalibrated;
+    return about;
+}
+
+std::string State::command() const {
+    return command_for(*study, shot, display(), scene().structures);
+}
+
+Display State::display(const Look& look) const {
+    return look.mode == Mode::depth ? settings.display : displays.of(look.quantity(), settings.display);
+}
+
+void State::set_display(const Display& changed) {
+    if (shot.look.mode == Mode::depth) {
+        settings.display = changed;
+    } else {
+        displays.take(changed);
+    }
+}
+
 std::string State::input_name() const {
     return io::leaf_name(study->request().input.location);
+}
+
+void State::begin() {
+    const StudyRequest& study_request = settings.study;
+    Display& depth = settings.display;
+    shot.look = settings.request.look;
+    page = preferences.page;
+    if (!study_request.plan.empty() || !study_request.beam.empty() || !study_request.target.empty()) page = Page::plan;
+    if (!study_request.other.empty() || study_request.shift_mm) page = Page::compare;
+    if (shot.look.mode != Mode::depth) {
+        page = Page::picture;
+        displays.take({std::exchange(depth.colour_map, {}), std::exchange(depth.window_ends, {}), 0, true, false,
+                       shot.look.quantity()});
+    }
+    if (!depth.colour_map) depth.colour_map = preferences.depth_colours;
+    open(study_request.input);
 }
 
 void State::open(const io::Input& input, bool is_guess) {
@@ -43,6 +81,7 @@ void State::open(const io::Input& input, bool is_guess) {
 }
 
 void State::revise() {
+    is_revision_due = false;
     loader.start({settings.study, settings.machine, study});
 }
 
@@ -64,8 +103,8 @@ void State::carry_on_without_gpu(const std::string& why) {
 void State::adopt(LoadResult result) {
     const std::shared_ptr<const Study> before = std::exchange(study, std::move(result.study));
     const std::shared_ptr<const Engine> engine_before = std::exchange(engine, study->shared_engine());
-    if (result.window_mm && (before || !settings.display.window_mm)) settings.display.window_mm = result.window_mm;
-    settings.display.is_difference = study->compares();
+    if (result.window_mm && (before || !settings.display.window_ends)) settings.display.window_ends = result.window_mm;
+    settings.display.quantity = study->quantity({});
 
     if (!before || &before->engine().volume() != &engine->volume()) {
         take_up_volume(result, !before);
@@ -97,7 +136,11 @@ void State::take_up_volume(const LoadResult& result, bool is_first) {
     typed_rescale = study->request().input.rescale.value_or(Rescale{});
     settings.display.uncalibrated = result.load.is_guess;
     // A place that the command line gave was meant for the volume that it named.
-    if (!is_first) settings.request = {.interpolation = shot.interpolation};
+    if (!is_first) {
+        settings.request = {.interpolation = shot.interpolation};
+        displays.forget_windows();
+    }
+    if (result.load.is_guess) page = Page::ct;
     toggled_structures.clear();
     angle_trial = {};
     views.wash.window_hu = engine->calibration().is_identity() ? glm::vec2(0, 2) : Wash{}.window_hu;
@@ -114,7 +157,7 @@ void State::poll_measurements() {
     trial.poll();
     voxel_trial.poll();
     angle_trial.poll();
-    if (live.shows(request()) && study->is_plain()) overlay.update(engine, {request(), overlay_kind});
+    if (live.shows(request()) && study->is_plain(shot.look)) overlay.update(engine, {request(), overlay_kind});
     if (!study || study->machine().gpu_failure != settings.machine.gpu_failure) return;
 
     LiveSlices::Planes planes;
@@ -127,8 +170,8 @@ void State::poll_measurements() {
 }
 
 bool State::is_settled() const {
-    return (live.shows(request()) || maximised.value_or(Pane::beam) != Pane::beam) && study && slices.is_settled() &&
-           findings.is_settled() && !log.is_waiting();
+    return (live.shows(request()) || !wants_picture()) && study && slices.is_settled() && findings.is_settled() &&
+           !log.is_waiting();
 }
 
 void State::type_block(Block block) {
@@ -143,15 +186,16 @@ void State::type_block(VoxelBlock block) {
 
 void State::sweep_blocks() {
     continuous = false; // Its frames would be timed along with the sweep's.
+    page = Page::launch;
     wants_sweep_tab = true;
     trial.start(engine, shot);
 }
 
-void State::resize(glm::ivec2 size) {
-    if (size == shot.size) return;
-    const double growth = static_cast<double>(std::min(size.x, size.y)) / std::min(shot.size.x, shot.size.y);
-    shot.pixel_mm = std::clamp(shot.pixel_mm / growth, min_pixel_mm, max_pixel_mm);
-    shot.size = size;
+void State::choose_mode(Mode mode) {
+    shot.look.mode = mode;
+    log.clear();
+    if (maximised) maximised = Pane::beam;
+    if (mode != Mode::depth) page = Page::picture;
 }
 
 void State::look_from(Side side) {
@@ -160,12 +204,26 @@ void State::look_from(Side side) {
 
 void State::reset_view() {
     settings.request.size = shot.size;
+    settings.request.look = shot.look;
     shot = study->shots(settings.request).front();
     views.reset(study->grid(), shot.isocenter_mm);
 }
 
 void State::fit_window() {
-    if (live.shown()) settings.display.window_mm = fitting_window_mm(live.image().read_back(), study->compares());
+    const std::optional<FrameRequest>& shown = live.shown();
+    if (!shown || !is_measure(shown->shot.look.quantity())) return;
+    const Look& look = shown->shot.look;
+    if (look.mode == Mode::depth) {
+        settings.display.window_ends = fitting_window(live.image().read_back(), settings.display.quantity);
+    } else {
+        displays.fit(look, live.image().read_back());
+    }
+}
+
+void State::fit_new_look() {
+    const std::optional<FrameRequest>& shown = live.shown();
+    if (shown && shown->shot.look.mode != Mode::depth && displays.needs_fitting(shown->shot.look))
+        displays.fit(shown->shot.look, live.image().read_back());
 }
 
 void State::toggle(Drawer wanted) {

@@ -4,11 +4,13 @@
 #include "app/viewer/angle_trial.hpp"
 #include "app/viewer/block_overlay.hpp"
 #include "app/viewer/block_trial.hpp"
+#include "app/viewer/displays.hpp"
 #include "app/viewer/findings.hpp"
 #include "app/viewer/frame_log.hpp"
 #include "app/viewer/live_image.hpp"
 #include "app/viewer/live_slices.hpp"
 #include "app/viewer/loader.hpp"
+#include "app/viewer/preferences.hpp"
 #include "app/viewer/rest.hpp"
 #include "app/viewer/slice_views.hpp"
 #include "app/viewer/viewer.hpp"
@@ -24,10 +26,20 @@ namespace raydepth::app {
 /// What is on show below the views.
 enum class Drawer : std::uint8_t { closed, probe, angles };
 
+enum class Dialog : std::uint8_t { none, export_image, shortcuts };
+
+struct Export {
+    std::filesystem::path path;
+    glm::ivec2 size;
+    bool annotated;
+};
+
 /// All that the viewer shows and its panels edit.
 struct State {
-    /// The study that is open or on its way, the display, and the view that a reset returns to.
+    /// The study that is open or on its way, the display of depth, and the view that a reset returns to.
     Settings settings;
+    Preferences preferences;
+    Displays displays;
     std::shared_ptr<const Study> study;   ///< Null until the first volume has loaded.
     std::shared_ptr<const Engine> engine; ///< The study's.
     std::vector<float> value_sample;
@@ -41,12 +53,19 @@ struct State {
     bool try_interop = true;
     bool wants_screenshot = false;
     bool wants_depth_volume = false;
+    bool wants_mesh = false;
+    std::optional<Export> wanted_export;
+    bool wants_to_quit = false;
+    bool is_revision_due = false; ///< Unlike `revise`, this lets the load that is under way finish, as a drag needs.
     bool wants_sweep_tab = false;
     bool wants_beam_view = false; ///< Once the study that is on its way has come.
     Statistic angle_statistic = Statistic::mean;
     Overlay overlay_kind = Overlay::none;
     std::optional<Pane> maximised;
+    bool panels_hidden = false;
+    Page page = Page::launch;
     Drawer drawer = Drawer::closed;
+    Dialog dialog = Dialog::none;
     SliceViews views;
     std::set<std::string> toggled_structures; ///< Those that are outlined, or not, against the default.
     glm::dvec2 probe_mm{0};                   ///< Right of and above the isocenter.
@@ -70,9 +89,18 @@ struct State {
     Scene scene() const;
     /// What a saved result records. `block` is empty where none was used.
     io::Provenance provenance(const std::string& block = {}) const;
+    io::Provenance picture_provenance(const Look& look) const;
+    /// The one that saves the picture.
+    std::string command() const;
+    Display display(const Look& look) const;
+    Display display() const { return display(shot.look); }
+    void set_display(const Display& changed);
+    bool wants_picture() const { return maximised.value_or(Pane::beam) == Pane::beam || wants_screenshot; }
     /// The last part of the input's path.
     std::string input_name() const;
 
+    /// Takes up what the command line and the preferences say, and opens the first CT.
+    void begin();
     void open(const io::Input& input, bool is_guess = false);
     /// Loads what `settings` now asks for, with the volume that is open.
     void revise();
@@ -90,11 +118,12 @@ struct State {
     void type_block(Block block);
     void type_block(VoxelBlock block);
     void sweep_blocks();
-    /// Keeps the field of view across the shorter side.
-    void resize(glm::ivec2 size);
+    void choose_mode(Mode mode);
     void look_from(Side side);
     void reset_view();
     void fit_window();
+    /// Call it when a frame has come, before that is drawn.
+    void fit_new_look();
     void measure_angles() { angle_trial.start(study, shot, provenance()); }
     /// Closes it if it is open already.
     void toggle(Drawer wanted);

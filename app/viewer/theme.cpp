@@ -39,7 +39,8 @@ void apply(float scale) {
           {ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_Separator, ImGuiCol_Border, ImGuiCol_Header});
     paint(grey(0.27F), {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgActive, ImGuiCol_HeaderHovered, ImGuiCol_TabSelected});
     paint(grey(0.34F), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabHovered});
-    paint(accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotHistogram});
+    paint(accent, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
+    paint(accent * glm::vec4(1, 1, 1, 0.6F), {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
     ImGui::GetStyle() = style;
 
     ImPlotStyle& plots = ImPlot::GetStyle();

@@ -30,6 +30,9 @@ struct ViewerOptions {
     std::optional<Pane> maximised;
     /// If set, the view turns as if dragged until this has been called, and the window closes.
     std::function<void(const DragTimes&)> report_times;
+    std::function<void(std::string_view)> warn; ///< For what cannot be said in the window.
+
+    bool is_unattended() const { return !screenshot.empty() || report_times; }
 };
 
 /// No window can be opened here.

@@ -24,12 +24,13 @@ std::string last_glfw_error() {
     return description == nullptr ? "no reason given" : description;
 }
 
-glm::ivec2 default_size() {
+glm::ivec2 default_size(std::optional<glm::ivec2> remembered) {
     const glm::vec2 wanted(1440, 900);
     GLFWmonitor* monitor = glfwGetPrimaryMonitor();
     if (monitor == nullptr) return wanted;
     glm::ivec2 room(0);
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+    if (remembered) return glm::min(glm::max(*remembered, {640, 400}), room);
     return glm::min(wanted * ImGui_ImplGlfw_GetContentScaleForMonitor(monitor), 0.94F * glm::vec2(room));
 }
 
@@ -41,7 +42,7 @@ Window::Library::Library() {
     if (glfwInit() == GLFW_FALSE) throw NoDisplay("there is no display ({})", last_glfw_error());
 }
 
-Window::Window(std::optional<glm::ivec2> size) {
+Window::Window(std::optional<glm::ivec2> size, std::optional<glm::ivec2> remembered) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -49,7 +50,7 @@ Window::Window(std::optional<glm::ivec2> size) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "raydepth");
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "raydepth");
-    const glm::ivec2 first_size = size.value_or(default_size());
+    const glm::ivec2 first_size = size.value_or(default_size(remembered));
     window_.reset(glfwCreateWindow(first_size.x, first_size.y, "raydepth", nullptr, nullptr));
     if (!window_) throw NoDisplay("the display offers no OpenGL 3.3 window ({})", last_glfw_error());
     glfwMakeContextCurrent(window_.get());
@@ -93,8 +94,8 @@ void Window::wait(std::optional<double> at_most_s) {
     frames_owed_ = has_input ? settling_frames - 1 : std::max(frames_owed_ - 1, 0);
 }
 
-void Window::begin_frame() {
-    if (const float scale = ImGui_ImplGlfw_GetContentScaleForWindow(window_.get()); scale != scale_) {
+void Window::begin_frame(float zoom) {
+    if (const float scale = zoom * ImGui_ImplGlfw_GetContentScaleForWindow(window_.get()); scale != scale_) {
         scale_ = scale;
         theme::apply(scale);
     }
@@ -113,6 +114,12 @@ void Window::draw_interface() {
 bool Window::is_visible() const {
     const glm::ivec2 size = framebuffer_size();
     return glfwGetWindowAttrib(window_.get(), GLFW_ICONIFIED) == GLFW_FALSE && size.x > 0 && size.y > 0;
+}
+
+glm::ivec2 Window::size() const {
+    glm::ivec2 size(0);
+    glfwGetWindowSize(window_.get(), &size.x, &size.y);
+    return size;
 }
 
 glm::ivec2 Window::framebuffer_size() const {

@@ -18,20 +18,23 @@ namespace raydepth::app {
 class Window {
 public:
     /// Throws NoDisplay where none can be opened.
-    explicit Window(std::optional<glm::ivec2> size);
+    /// A size that is only `remembered` gives way to a smaller screen.
+    Window(std::optional<glm::ivec2> size, std::optional<glm::ivec2> remembered);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
 
     /// Sleeps until there is a reason to draw, or for `at_most_s`.
     void wait(std::optional<double> at_most_s);
-    void begin_frame();
+    /// Text and panels are `zoom` times the size that the monitor asks for.
+    void begin_frame(float zoom);
     /// Draws the interface over whatever has been drawn.
     static void draw_interface();
     void swap() { glfwSwapBuffers(window_.get()); }
 
     bool should_close() const { return glfwWindowShouldClose(window_.get()) == GLFW_TRUE; }
     bool is_visible() const;
+    glm::ivec2 size() const;
     glm::ivec2 framebuffer_size() const;
     void set_title(const std::string& title);
     std::vector<std::string> take_dropped() { return std::exchange(dropped_, {}); }

@@ -1,10 +1,12 @@
 #include "io/maps/maps.hpp"
 
+#include "core/camera.hpp"
 #include "core/error.hpp"
 #include "io/maps/formats.hpp"
 #include "io/text.hpp"
 
 #include <fmt/ranges.h>
+#include <glm/gtc/type_ptr.hpp>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -42,12 +44,11 @@ const Format& format_of(const fs::path& path, std::string_view others = {}) {
 }
 
 Fields describe(const Provenance& about, const std::string& shot_options) {
-    Fields fields{
-        {"raydepth_version", RAYDEPTH_VERSION},
-        {"raydepth_quantity", about.is_difference ? "depth in the other CT minus depth in this one" : "depth"},
-        {"raydepth_units", about.units()},
-        {"raydepth_calibration", about.caption.calibration},
-        {"raydepth_backend", about.backend}};
+    Fields fields{{"raydepth_version", RAYDEPTH_VERSION},
+                  {"raydepth_quantity", meaning_of(about.quantity)},
+                  {"raydepth_units", about.units()},
+                  {"raydepth_calibration", about.caption.calibration},
+                  {"raydepth_backend", about.backend}};
     // Readers of MetaImage overflow on long lines, so what is long goes on in further ones.
     const auto add = [&](const std::string& key, const std::string& value) {
         constexpr std::size_t longest = 480;
@@ -63,10 +64,19 @@ Fields describe(const Provenance& about, const std::string& shot_options) {
     return fields;
 }
 
-/// The options give the first map, and lists give the angles of all.
+/// The options give the first map, and lists give the angles of all. Where those do not tell a view from the first, its
+/// matrix does.
 Fields describe(const Provenance& about, std::span<const Shot> shots) {
     constexpr std::size_t views_per_line = 24;
     Fields fields = describe(about, shots.front().as_options());
+    for (std::size_t view = 0; view < shots.size(); ++view) {
+        Shot turned = shots.front();
+        turned.angles = {shots[view].angles.gantry_deg, shots[view].angles.couch_deg, turned.angles.collimator_deg};
+        if (view > 0 && turned == shots[view]) continue;
+        const glm::dmat3x4 rows = glm::transpose(camera_of(shots[view]).matrix()) + 0.0;
+        fields.emplace_back(fmt::format("raydepth_matrix_{}", view),
+                            fmt::format("{:.12g}", fmt::join(std::span(glm::value_ptr(rows), 12), " ")));
+    }
     for (std::size_t first = 0; shots.size() > 1 && first < shots.size(); first += views_per_line) {
         const auto angles =
             shots.subspan(first, std::min(views_per_line, shots.size() - first)) | std::views::transform(&Shot::angles);
@@ -96,18 +106,18 @@ void write_picture(const fs::path& path, const Picture& picture, Fields fields) 
 
 std::vector<fs::path> write_pictures(const fs::path& path, const Maps& maps) {
     Display display = maps.display;
-    display.is_difference = maps.about.is_difference;
-    if (!display.window_mm) display.window_mm = fitting_window_mm(maps.depth_mm, display.is_difference);
+    display.quantity = maps.about.quantity;
+    if (!display.window_ends) display.window_ends = fitting_window(maps.pixels, display.quantity);
     std::vector<fs::path> paths(maps.shots.size(), path);
     const std::size_t pixels = maps.shots.front().pixel_count();
     tbb::parallel_for(std::size_t{0}, paths.size(), [&](std::size_t view) {
-        const Maps one{maps.depth_mm.subspan(view * pixels, pixels), maps.shots.subspan(view, 1), maps.about, display,
+        const Maps one{maps.pixels.subspan(view * pixels, pixels), maps.shots.subspan(view, 1), maps.about, display,
                        maps.outlines};
         if (paths.size() > 1)
             paths[view].replace_filename(
                 fmt::format("{}-{:04}{}", path.stem().string(), view, path.extension().string()));
         Fields fields = describe(one.about, one.shots);
-        fields.emplace_back("raydepth_display", display.as_options());
+        fields.emplace_back("raydepth_display", trimmed(display.as_options()));
         write_picture(paths[view], paint_map(one), std::move(fields));
     });
     return paths;
@@ -116,8 +126,8 @@ std::vector<fs::path> write_pictures(const fs::path& path, const Maps& maps) {
 } // namespace
 
 std::string one_line(const std::string& command, const Provenance& about) {
-    std::string line =
-        fmt::format("raydepth {} --calibration {}{}", command, shell_quoted(about.caption.calibration), about.options);
+    std::string line = fmt::format("raydepth {} --calibration {}{}; version " RAYDEPTH_VERSION, command,
+                                   shell_quoted(about.caption.calibration), about.options);
     for (const std::string& note : about.notes) line += "; " + note;
     return about.uncalibrated ? line + "; uncalibrated" : line;
 }
@@ -136,7 +146,15 @@ std::string as_csv(const AngleMap& map, const Shot& beam, const Provenance& abou
     return csv;
 }
 
-void check_map_path(const fs::path& path) {
+Look look_to_save(Look look, const fs::path& path) {
+    look.by_depth = look.mode == Mode::surface && (look.by_depth || !is_picture(path));
+    return look;
+}
+
+void check_map_path(const fs::path& path, Quantity quantity) {
+    if (!is_picture(path) && !is_measure(quantity))
+        throw UsageError("{}: a {} has no values but its colours, so the name must end in .png", path.string(),
+                         meaning_of(quantity));
     if (!is_picture(path)) format_of(path, ".png ");
     OutputFile::check_writable(path);
 }
@@ -159,9 +177,11 @@ void check_angles_path(const fs::path& path) {
 std::vector<fs::path> write_maps(const fs::path& path, const Maps& maps) {
     if (is_picture(path)) return write_pictures(path, maps);
     const Shot& shot = maps.shots.front();
-    Grid grid{{shot.size, maps.shots.size()}, {shot.pixel_mm, 0, 0, 0, shot.pixel_mm, 0, 0, 0, 1}};
-    grid.origin_mm = {-shot.pixel_mm * shot.centre_pixel(), 0};
-    write_raster(path, {maps.depth_mm, grid, maps.shots.size() > 1 ? 3 : 2, false, summary_of(maps.about),
+    const glm::dvec2 pixel_mm(shot.pixel_mm, glm::length(shot.pixel_steps_mm()[1]));
+    const Grid grid{{shot.size, maps.shots.size()},
+                    {pixel_mm.x, 0, 0, 0, pixel_mm.y, 0, 0, 0, 1},
+                    {-pixel_mm * shot.pixel_at({0, 0}), 0}};
+    write_raster(path, {maps.pixels, grid, maps.shots.size() > 1 ? 3 : 2, false, summary_of(maps.about),
                         describe(maps.about, maps.shots),
                         [&](int view) { return describe(maps.about, maps.shots.subspan(view, 1)); }});
     return {path};

@@ -20,9 +20,9 @@ struct Provenance {
     std::string backend;
     std::vector<std::string> notes;
     bool uncalibrated = false;
-    bool is_difference = false;
+    Quantity quantity = Quantity::depth;
 
-    const char* units() const { return uncalibrated ? "uncalibrated" : "mm of water"; }
+    const char* units() const { return uncalibrated ? "uncalibrated" : units_of(quantity); }
 };
 
 /// All of that for a table, which has no header to hold it.
@@ -30,9 +30,9 @@ std::string one_line(const std::string& command, const Provenance& about);
 
 std::string as_csv(const AngleMap& map, const Shot& beam, const Provenance& about);
 
-/// Depth maps of one size.
+/// Images of one size.
 struct Maps {
-    std::span<const float> depth_mm; ///< Map after map, each row by row from the top.
+    std::span<const float> pixels; ///< Map after map, each row by row from the top.
     std::span<const Shot> shots;
     Provenance about;
     Display display;
@@ -40,7 +40,9 @@ struct Maps {
 };
 
 /// Throws unless `path` has a known extension and can be written, so that this is known before the work is done.
-void check_map_path(const std::filesystem::path& path);
+void check_map_path(const std::filesystem::path& path, Quantity quantity = Quantity::depth);
+/// A surface's floats are its depths, whether or not they colour it.
+Look look_to_save(Look look, const std::filesystem::path& path);
 /// The same for a depth volume, whose grid the format must be able to hold.
 void check_volume_path(const std::filesystem::path& path, const Grid& grid = {});
 void check_angles_path(const std::filesystem::path& path);

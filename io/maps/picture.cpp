@@ -1,4 +1,4 @@
-// Paints a depth map and its annotations without OpenGL, so that a PNG needs no display.
+// Paints an image and its annotations without OpenGL, so that a PNG needs no display.
 
 #include "core/annotations.hpp"
 #include "core/error.hpp"
@@ -131,7 +131,7 @@ Picture paint_map(const Maps& maps) {
     Picture picture(shot.size);
     tbb::parallel_for(0, shot.size.y, [&](int y) {
         for (int x = 0; x < shot.size.x; ++x)
-            picture.at(x, y) = 255.0F * shade(maps.depth_mm, shot.size, {x, y}, maps.display) + 0.5F;
+            picture.at(x, y) = 255.0F * shade(maps.pixels, shot.size, {x, y}, maps.display) + 0.5F;
     });
     const float scale = std::max(static_cast<float>(std::min(shot.size.x, shot.size.y)) / 760, 1.0F);
     if (maps.outlines && maps.display.annotated) {

@@ -46,7 +46,6 @@ void draw_stop(Shot& shot) {
 
 void draw_beam_panel(State& state) {
     Shot& shot = state.shot;
-    ImGui::SeparatorText("Beam");
     draw_view_buttons(state);
     draw_angle("Gantry", shot.angles.gantry_deg);
     draw_angle("Couch", shot.angles.couch_deg);

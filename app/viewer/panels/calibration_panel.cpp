@@ -1,3 +1,4 @@
+#include "app/viewer/panels/histogram.hpp"
 #include "app/viewer/panels/panels.hpp"
 #include "app/viewer/panels/widgets.hpp"
 #include "app/viewer/theme.hpp"
@@ -5,7 +6,6 @@
 #include <implot.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace raydepth::app {
 namespace {
@@ -25,26 +25,17 @@ void draw_choice(State& state, FileDialog& files) {
 
 /// The curve, over how common each HU is on a logarithmic scale.
 void draw_plot(const Calibration& calibration, const ValueRange& values, const std::vector<float>& sample) {
-    if (!ImPlot::BeginPlot("##curve", {-1, lines(8)}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
-    constexpr int bins = 96;
+    if (!ImPlot::BeginPlot("##curve", {-1, lines(11)}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
     const double low =
         calibration.is_identity() ? 0 : std::min<double>(sample[sample.size() / 100], calibration.points().front().hu);
-    const double high = std::max(values.highest, low + 1), width = (high - low) / bins;
+    const double high = std::max(values.highest, low + 1);
     const double top = 1.1 * std::max(calibration.greatest_density(low, high), 0.01);
-    std::array<double, bins> centres{}, heights{};
-    for (int bin = 0; bin < bins; ++bin) {
-        centres[bin] = low + (bin + 0.5) * width;
-        const auto count = std::ranges::lower_bound(sample, low + (bin + 1.0001) * width) -
-                           std::ranges::lower_bound(sample, low + bin * width);
-        heights[bin] = top * std::log1p(count) / std::log1p(sample.size());
-    }
     std::vector<Calibration::Point> curve = calibration.points();
     curve.insert(curve.begin(), {std::min(low, curve.front().hu), curve.front().density});
     curve.push_back({std::max(high, curve.back().hu), curve.back().density});
 
     ImPlot::SetupAxesLimits(low, high, 0, top, ImPlotCond_Always);
-    ImPlot::SetNextFillStyle(theme::cool, 0.35F);
-    ImPlot::PlotShaded("Voxels", centres.data(), heights.data(), bins);
+    plot_histogram(sample, low, high, top);
     ImPlot::SetNextLineStyle(theme::accent);
     ImPlot::PlotLine("Density", &curve[0].hu, &curve[0].density, static_cast<int>(curve.size()), 0, 0,
                      sizeof(Calibration::Point));

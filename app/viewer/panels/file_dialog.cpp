@@ -2,6 +2,7 @@
 
 #include "app/viewer/panels/widgets.hpp"
 #include "app/viewer/theme.hpp"
+#include "io/input.hpp"
 #include "io/text.hpp"
 
 #include <imgui_stdlib.h>
@@ -47,10 +48,8 @@ std::optional<std::string> FileDialog::draw_path_field() {
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     if (!ImGui::InputText("##path", &typed_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))
         return std::nullopt;
-    if (typed_.starts_with("phantom:") || typed_ == "phantom") return typed_;
-    const char* home = std::getenv("HOME");
-    const fs::path path =
-        (folder_ / (typed_.starts_with("~/") && home != nullptr ? home + typed_.substr(1) : typed_)).lexically_normal();
+    if (io::names_phantom(typed_)) return typed_;
+    const fs::path path = (folder_ / io::typed_path(typed_)).lexically_normal();
     if (std::error_code absent; !fs::is_directory(path, absent)) return path.string();
     enter(path.has_filename() ? path : path.parent_path());
     return std::nullopt;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "app/viewer/panels/export_dialog.hpp"
 #include "app/viewer/panels/file_dialog.hpp"
 #include "app/viewer/panels/layout.hpp"
 #include "app/viewer/panels/load_dialog.hpp"
 #include "app/viewer/panels/main_view.hpp"
 #include "app/viewer/panels/slice_view.hpp"
+#include "app/viewer/panels/transfer_editor.hpp"
 
 namespace raydepth::app {
 
@@ -20,18 +22,16 @@ public:
     void draw(State& state);
 
     std::string title(const State& state) const;
-    bool wants_to_quit() const { return wants_to_quit_; }
 
 private:
-    void take_keys(State& state);
-    void draw_right_column(State& state);
+    void draw_page(State& state);
+    void draw_dialog(State& state);
 
-    bool panels_hidden_ = false;
-    bool wants_to_quit_ = false;
-    bool has_drawn_tabs_ = false;
     WindowLayout layout_;
     MainView main_view_;
     std::array<SliceView, 3> slice_views_{SliceView(Cut::axial), SliceView(Cut::coronal), SliceView(Cut::sagittal)};
+    TransferEditor transfer_editor_;
+    ExportDialog export_dialog_;
     FileDialog files_;
     LoadDialog load_dialog_;
 };

@@ -66,16 +66,12 @@ void draw_gpu_switches(State& state) {
 }
 
 void draw_tabs(State& state) {
-    const float bottom = ImGui::GetCursorPosY() + lines(16.8F);
-    if (ImGui::BeginTabBar("launch")) {
-        tab("Frame time", false, [&] { draw_time_tab(state); });
-        tab("Occupancy", false, [&] { draw_occupancy_tab(state); });
-        tab("Sweep", std::exchange(state.wants_sweep_tab, false), [&] { draw_sweep_tab(state); });
-        tab("3D", false, [&] { draw_voxel_tab(state); });
-        ImGui::EndTabBar();
-    }
-    // One height for all, so that what is below stays put.
-    ImGui::SetCursorPosY(std::max(ImGui::GetCursorPosY(), bottom));
+    if (!ImGui::BeginTabBar("launch")) return;
+    tab("Frame time", false, [&] { draw_time_tab(state); });
+    tab("Occupancy", false, [&] { draw_occupancy_tab(state); });
+    tab("Sweep", std::exchange(state.wants_sweep_tab, false), [&] { draw_sweep_tab(state); });
+    tab("3D", false, [&] { draw_voxel_tab(state); });
+    ImGui::EndTabBar();
 }
 
 } // namespace

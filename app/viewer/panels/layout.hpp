@@ -16,14 +16,14 @@ struct Area {
     renderer::Viewport viewport(glm::ivec2 framebuffer_size) const;
 };
 
-/// The beam's view in the middle with the slices beside it and a drawer below, a column of panels on each side, and a
-/// status bar.
+/// The beam's view with the slices beside it and a drawer below, between a toolbar, a column of panels and a status
+/// bar.
 struct WindowLayout {
     WindowLayout() = default;
-    WindowLayout(const State& state, bool panels_hidden);
+    explicit WindowLayout(const State& state);
 
-    Area left;
-    Area right;
+    Area toolbar;
+    Area column;
     Area status;
     Area drawer;
     Area middle; ///< All the views.

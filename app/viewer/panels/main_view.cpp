@@ -27,7 +27,7 @@ void draw_overhang(glm::ivec2 image, Block block) {
 
 void draw_overlay(const State& state) {
     const std::optional<BlockOverlay::Subject>& shown = state.overlay.shown();
-    if (!shown || !state.study->is_plain() || shown->kind != state.overlay_kind ||
+    if (!shown || !state.study->is_plain(state.shot.look) || shown->kind != state.overlay_kind ||
         shown->frame.shot.size != state.shot.size)
         return;
     // On a GPU it is a frame or two behind the view. On the CPU it waits for the view to rest.
@@ -47,10 +47,37 @@ void draw_overlay(const State& state) {
     draw_tag(key, corner + glm::vec2(lines(0.6F), lines(3.4F)));
 }
 
-/// The ray is integrated exactly for this, so the figure is right even over a draft.
-void draw_depth_under_cursor(const State& state) {
-    draw_tag(reading_text(state, read_pixel(*state.study, state.shot, mouse_place())),
-             glm::vec2(ImGui::GetMousePos()) + lines(1));
+/// A depth is integrated exactly, and so is right even over a draft. The other modes wait for their frame.
+std::string value_under_cursor(const State& state) {
+    const glm::ivec2 pixel = glm::clamp(glm::ivec2(mouse_place()), glm::ivec2(0), state.shot.size - 1);
+    const Quantity quantity = state.shot.look.quantity();
+    if (quantity == Quantity::depth) return reading_text(state, read_pixel(*state.study, state.shot, pixel));
+    if (!is_measure(quantity) || !state.live.shows(state.request())) return {};
+    const float value = state.live.image().at(pixel);
+    if (std::isnan(value)) return {};
+    if (state.settings.display.uncalibrated) return fmt::format("{:.4g} uncalibrated", value);
+    if (quantity == Quantity::attenuation)
+        return fmt::format("{:.3f}: {:.3g}% gets through", value, 100 * std::exp(-value));
+    return quantity == Quantity::hu
+               ? fmt::format("{:.5g} HU", std::abs(value) > max_density ? std::round(value) : value)
+               : fmt::format("{:.1f} mm", value);
+}
+
+/// It follows the sliders at once, ahead of the picture.
+void draw_crop_box(const State& state) {
+    const Grid& grid = state.study->grid();
+    const VoxelBox box = state.settings.study.crop.value_or(Crop{}).voxels_of(grid);
+    draw_outlines(std::array{Outline{edges(box, grid, state.shot), theme::accent}});
+}
+
+void adjust(State& state, glm::vec2 movement) {
+    const glm::vec2 share = movement / static_cast<float>(std::min(state.shot.size.x, state.shot.size.y));
+    if (Display display = state.display(); is_measure(display.quantity)) {
+        adjust_window(display, share);
+        state.set_display(display);
+    } else {
+        adjust_solid(state.shot.look, share);
+    }
 }
 
 void draw_probe_mark(const State& state) {
@@ -66,12 +93,16 @@ void MainView::draw(const State& state) const {
         if (!state.loader.is_busy()) paragraph("Drop a CT here, or press O to open one.", theme::dim);
         return;
     }
-    const Display& display = state.settings.display;
+    const Display display = state.display();
     draw_overlay(state);
     if (display.annotated) draw_outlines(state.findings.outlines());
+    if (state.page == Page::crop && !state.panels_hidden) draw_crop_box(state);
     if (state.drawer == Drawer::probe) draw_probe_mark(state);
-    draw_marks(annotate(state.shot, display, caption_of(*state.study), annotation_scale()), on_screen({0, 0}));
-    if (is_hovered_ && gesture_ == Gesture::none) draw_depth_under_cursor(state);
+    draw_marks(annotate(state.shot, display, caption_of(*state.study, state.shot.look), annotation_scale()),
+               on_screen({0, 0}));
+    if (const std::string value = is_hovered_ && gesture_ == Gesture::none ? value_under_cursor(state) : "";
+        !value.empty())
+        draw_tag(value, glm::vec2(ImGui::GetMousePos()) + lines(1));
 }
 
 void MainView::take_mouse(State& state) {
@@ -95,7 +126,7 @@ void MainView::take_mouse(State& state) {
     if (const glm::vec2 movement = glm::vec2(io.MouseDelta) * pixels_per_unit(); movement != glm::vec2(0)) {
         if (gesture_ == Gesture::orbit) orbit(state.shot, movement);
         if (gesture_ == Gesture::pan) pan(state.shot, movement);
-        if (gesture_ == Gesture::window) adjust_window(state.settings.display, movement, state.shot.size);
+        if (gesture_ == Gesture::window) adjust(state, movement);
     }
     if (!ImGui::IsItemActive()) gesture_ = Gesture::none;
     if (ImGui::IsItemActivated()) {

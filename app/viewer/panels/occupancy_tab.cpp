@@ -49,9 +49,9 @@ void draw_limits(const BlockLimits& limits, const Occupancy& occupancy) {
 
 void draw_occupancy_tab(const State& state) {
     const Backend& backend = state.engine->backend();
-    const std::optional<Occupancy> occupancy = backend.occupancy(state.engine->rays_of(state.shot), state.launch.block);
+    const std::optional<Occupancy> occupancy = state.engine->occupancy(state.shot, state.launch.block);
     if (occupancy) draw_warps(state, *occupancy);
-    draw_rate(state);
+    if (!state.shot.look.samples_hu()) draw_rate(state);
     if (occupancy) {
         draw_limits(backend.limits(), *occupancy);
         return;

@@ -96,7 +96,7 @@ void draw_plots(const RayProfile& profile) {
 void draw_probe_panel(State& state) {
     const std::optional<RayProfile>& profile = state.findings.profile();
     if (!profile) return;
-    ImGui::BeginChild("figures", {lines(16), 0});
+    ImGui::BeginChild("figures", {lines(17), 0});
     draw_figures(state, *profile);
     ImGui::EndChild();
     ImGui::SameLine();

@@ -8,23 +8,23 @@
 namespace raydepth::app {
 namespace {
 
-struct Preset {
+struct NamedWindow {
     const char* name;
     glm::vec2 window_hu;
 };
 
-constexpr std::array presets{Preset{"Soft tissue", Wash{}.window_hu},
-                             Preset{"Lung", {-1350, 150}},
-                             Preset{"Bone", {-500, 1300}},
-                             Preset{"Brain", {0, 80}},
-                             Preset{"Liver", {-15, 135}},
-                             Preset{"Everything", {-1000, 2000}}};
+constexpr std::array presets{NamedWindow{"Soft tissue", Wash{}.window_hu},
+                             NamedWindow{"Lung", {-1350, 150}},
+                             NamedWindow{"Bone", {-500, 1300}},
+                             NamedWindow{"Brain", {0, 80}},
+                             NamedWindow{"Liver", {-15, 135}},
+                             NamedWindow{"Everything", {-1000, 2000}}};
 
 void draw_ct_window(glm::vec2& window_hu) {
     row("CT window", "Right drag on a slice changes it too.");
-    const auto* chosen = std::ranges::find(presets, window_hu, &Preset::window_hu);
+    const auto* chosen = std::ranges::find(presets, window_hu, &NamedWindow::window_hu);
     if (ImGui::BeginCombo("##preset", chosen == presets.end() ? "Your own" : chosen->name)) {
-        for (const Preset& preset : presets) {
+        for (const NamedWindow& preset : presets) {
             if (ImGui::Selectable(preset.name, &preset == chosen)) window_hu = preset.window_hu;
         }
         ImGui::EndCombo();
@@ -75,10 +75,7 @@ void draw_slices_panel(State& state) {
     ImGui::SeparatorText("Depth volume");
     if (ImGui::Button("Save depth volume", {-1, 0})) state.wants_depth_volume = true;
     tooltip("Save this beam's depth to every voxel as NRRD, under a new name in the working folder (V).");
-    ImGui::SeparatorText("Controls");
-    paragraph("Click to move the crosshair, and drag the ring to move the isocenter. Wheel steps through slices; with "
-              "Ctrl it "
-              "zooms. Shift-drag pans. Hatching marks rays that come through the scan's edge.",
+    paragraph("Drag the ring on a slice to move the isocenter. Hatching marks rays that come through the scan's edge.",
               theme::dim);
 }
 

@@ -10,8 +10,6 @@
 namespace raydepth::app {
 namespace {
 
-constexpr float plot_lines = 8.2F;
-
 struct Series {
     const char* name;
     const char* help;
@@ -47,7 +45,9 @@ void mark_changes(const std::deque<FrameTimes>& frames, double top_ms) {
 }
 
 void draw_plot(const std::deque<FrameTimes>& frames, const std::array<Series, 3>& all_series) {
-    if (!ImPlot::BeginPlot("##times", {-1, lines(plot_lines)}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
+    if (!ImPlot::BeginPlot("##times", {-1, std::clamp(ImGui::GetContentRegionAvail().y, lines(6), lines(16))},
+                           ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs))
+        return;
     std::vector<double> numbers, times_ms;
     for (const FrameTimes& frame : frames) {
         numbers.push_back(static_cast<double>(frame.number));
@@ -71,11 +71,7 @@ void draw_plot(const std::deque<FrameTimes>& frames, const std::array<Series, 3>
 
 void draw_times(const State& state, bool on_gpu) {
     const std::deque<FrameTimes>& frames = state.log.frames();
-    if (frames.empty()) {
-        // Keeps what is below from jumping while a new volume's first frame is timed.
-        ImGui::Dummy({0, 3 * ImGui::GetTextLineHeightWithSpacing() + lines(plot_lines)});
-        return;
-    }
+    if (frames.empty()) return;
     const std::array<Series, 3> all_series = series_for(on_gpu);
     const glm::ivec2 size = frames.back().size;
     for (const Series& series : all_series) {

@@ -1,5 +1,7 @@
 #include "app/viewer/panels/widgets.hpp"
 
+#include "app/viewer/theme.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -57,6 +59,27 @@ bool drag_number(const char* id, double& value, double speed, double lowest, dou
     if (!changed || !std::isfinite(edited)) return false;
     value = std::clamp(edited, lowest, highest);
     return true;
+}
+
+bool slide_number(const char* id, double& value, double lowest, double highest, const char* format,
+                  ImGuiSliderFlags flags) {
+    double edited = value;
+    if (!ImGui::SliderScalar(id, ImGuiDataType_Double, &edited, &lowest, &highest, format, flags) ||
+        !std::isfinite(edited))
+        return false;
+    value = std::clamp(edited, lowest, highest);
+    return true;
+}
+
+bool toggle_button(const char* label, bool is_on, float width) {
+    if (is_on) {
+        for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
+            ImGui::PushStyleColor(part, theme::chosen);
+        ImGui::PushStyleColor(ImGuiCol_Text, theme::accent);
+    }
+    const bool is_pressed = ImGui::Button(label, {width, 0});
+    ImGui::PopStyleColor(is_on ? 4 : 0);
+    return is_pressed;
 }
 
 bool drag_point(const char* id, glm::dvec3& point, double speed, double reach) {

@@ -32,7 +32,14 @@ float share_of_line(int count);
 /// A number to drag, or to click and type, that never leaves its range.
 bool drag_number(const char* id, double& value, double speed, double lowest, double highest, const char* format);
 
-/// Three such numbers that fill the rest of the line, each within `reach` of 0.
+/// The same along a slider.
+bool slide_number(const char* id, double& value, double lowest, double highest, const char* format,
+                  ImGuiSliderFlags flags = 0);
+
+/// A button that is lit while `is_on`.
+bool toggle_button(const char* label, bool is_on, float width);
+
+/// Three numbers to drag that fill the rest of the line, each within `reach` of 0.
 bool drag_point(const char* id, glm::dvec3& point, double speed, double reach);
 
 /// Makes the whole of the current window take the mouse, and returns whether the mouse is over it.

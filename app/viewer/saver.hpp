@@ -7,17 +7,19 @@
 
 namespace raydepth::app {
 
-/// Saves the picture with its float map, or the depth volume, under new names in the background.
-class Screenshots {
+/// Saves what the user has asked for, in the background, one thing at a time.
+class Saver {
 public:
-    /// A request for a picture waits until the screen shows a full-quality frame, and saves that very frame.
+    /// A request for the picture on screen waits until that is a full-quality frame, and saves that very frame.
     void take_if_wanted(State& state);
     /// Says how the last one went, once it is known.
     void report(State& state);
 
 private:
     void save_picture(const State& state);
+    void save_export(const State& state, const Export& wanted);
     void save_depth_volume(const State& state);
+    void save_mesh(const State& state);
 
     Job<std::string> saving_;
 };

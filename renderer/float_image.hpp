@@ -9,7 +9,7 @@
 
 namespace raydepth::renderer {
 
-/// Room for a depth map in OpenGL's memory, for CUDA to write.
+/// Room for an image in OpenGL's memory, for CUDA to write.
 class PixelBuffer {
 public:
     explicit PixelBuffer(glm::ivec2 size);
@@ -22,14 +22,16 @@ private:
     glm::ivec2 size_;
 };
 
-/// The depth map on screen, as a float texture.
-class DepthImage {
+/// An image on screen, as a texture.
+class FloatImage {
 public:
     /// Copies within the GPU.
     void load(const PixelBuffer& buffer);
-    void load(std::span<const float> depth_mm, glm::ivec2 size);
+    void load(std::span<const float> pixels, glm::ivec2 size);
 
     std::vector<float> read_back() const;
+    /// One pixel, which must be inside.
+    float at(glm::ivec2 pixel) const;
     glm::ivec2 size() const { return size_; }
     GLuint texture() const { return texture_.get(); }
 

@@ -28,26 +28,18 @@ void ask_for_volume(State& state, FileDialog& files) {
     files.ask_for_volume("Open a CT", [&state](const std::string& path) { state.open({path}); });
 }
 
-void draw_volume_panel(State& state, FileDialog& files) {
-    const glm::vec2 half(share_of_line(2), lines(1.9F));
-    if (ImGui::Button("Open...", half)) ask_for_volume(state, files);
-    tooltip("Open a CT (O), or drop one on the window.");
-    ImGui::SameLine();
-    ImGui::BeginDisabled(!state.engine);
-    if (ImGui::Button("Screenshot", half)) state.wants_screenshot = true;
-    tooltip("Save the picture as PNG and its depths as MetaImage, under a new name in the working folder (S).");
-    ImGui::EndDisabled();
-    if (!state.engine) return;
-
+void draw_ct_panel(State& state, FileDialog& files) {
     const Volume& volume = state.engine->volume();
     const glm::ivec3 size = volume.grid.size;
     const glm::dvec3 spacing = volume.grid.spacing_mm();
-    ImGui::SeparatorText("Volume");
-    fact("Name", state.input_name());
+    // Its name is in the title bar alone, and so in no screenshot: folders are named after patients.
+    fact("Format", volume.format);
     fact("Voxels", fmt::format("{} × {} × {}", size.x, size.y, size.z));
     fact("Spacing", fmt::format("{:.3g} × {:.3g} × {:.3g} mm", spacing.x, spacing.y, spacing.z));
+    fact("Values", fmt::format("{:.5g} to {:.5g}", state.engine->values().lowest, state.engine->values().highest));
     if (state.settings.display.uncalibrated) draw_guess(state);
     for (const std::string& note : state.engine->notes()) paragraph("Note: " + note + ".", theme::caution);
+    draw_calibration_panel(state, files);
 }
 
 } // namespace raydepth::app
