@@ -34,8 +34,8 @@ __global__ void compositing_kernel(RayField rays, TextbookScene scene, float* pi
     if (column >= rays.width || row >= rays.height) return;
     const SightView& sight = scene.sight;
     const Ray ray = rays.ray_through(column, row);
-    const SightPath path(ray, rays.end, sight, sight.step_mm);
-    const Lighting lighting(ray, rays, sight);
+    const SightPath<float> path(ray, rays.end, sight, sight.step_mm);
+    const Lighting<float> lighting(ray, rays, sight);
     Float3 colour{};
     float clear = 1;
     for (int step = 0; static_cast<float>(step) + 0.5F < path.end && clear > hidden_share; ++step) {

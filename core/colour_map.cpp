@@ -40,7 +40,7 @@ const ColourTable& colour_table(ColourMap map) {
                   0x28AE80, 0x3EBC74, 0x5DC963, 0x82D34C, 0xABDC32, 0xD5E21A, 0xFDE725}),
         from_hex({0x00224E, 0x002E6A, 0x1A386F, 0x32436D, 0x434E6C, 0x52596D, 0x61656F, 0x6F7073, 0x7C7B78, 0x8B8778,
                   0x9B9376, 0xABA072, 0xBBAD6C, 0xCCBA64, 0xDDC958, 0xEFD748, 0xFEE838}),
-        grey_ramp(1), grey_ramp(1.7F)};
+        grey_ramp(1), grey_ramp(1.45F)};
     return tables.at(static_cast<std::size_t>(map));
 }
 

@@ -2,7 +2,7 @@
 
 // Vectors that kernels can use.
 
-#include "core/host_device.hpp"
+#include "core/lanes.hpp"
 
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
@@ -11,6 +11,8 @@
 
 namespace raydepth {
 
+template <class T>
+using Triple = std::array<T, 3>;
 using Float2 = std::array<float, 2>;
 using Float3 = std::array<float, 3>;
 
@@ -25,18 +27,24 @@ inline std::array<Float3, 3> columns_of(const glm::dmat3& matrix) {
     return {narrowed(matrix[0]), narrowed(matrix[1]), narrowed(matrix[2])};
 }
 
-RAYDEPTH_SHARED float dot(const Float3& a, const Float3& b) {
+template <class Real>
+RAYDEPTH_SHARED Real dot(const Triple<Real>& a, const Triple<Real>& b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
 /// The sum of three vectors, each times a weight.
-RAYDEPTH_SHARED Float3 combined(const std::array<Float3, 3>& vectors, const Float3& weights) {
-    const auto part = [&](int axis) { return dot({vectors[0][axis], vectors[1][axis], vectors[2][axis]}, weights); };
-    return {part(0), part(1), part(2)};
+template <class Real>
+RAYDEPTH_SHARED Triple<Real> combined(const Triple<Float3>& vectors, const Triple<Real>& weights) {
+    Triple<Real> sum;
+    RAYDEPTH_UNROLLED
+    for (int axis = 0; axis < 3; ++axis)
+        sum[axis] = vectors[0][axis] * weights[0] + vectors[1][axis] * weights[1] + vectors[2][axis] * weights[2];
+    return sum;
 }
 
-RAYDEPTH_SHARED Float3 unit(const Float3& vector) {
-    const float scale = inverse_root(dot(vector, vector));
+template <class Real>
+RAYDEPTH_SHARED Triple<Real> unit(const Triple<Real>& vector) {
+    const Real scale = inverse_root(dot(vector, vector));
     return {scale * vector[0], scale * vector[1], scale * vector[2]};
 }
 

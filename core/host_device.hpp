@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 // Marks code that both back ends compile. Inlining is forced so that on the CPU it takes on the instruction set of
 // whichever dispatched function calls it.
 #ifdef __CUDACC__
@@ -40,16 +38,6 @@ RAYDEPTH_SHARED float greater(float a, float b) {
 RAYDEPTH_SHARED float saturated(float value) {
     return __saturatef(value);
 }
-// The next three are a few bits short of exact, which no picture shows.
-RAYDEPTH_SHARED float inverse_root(float value) {
-    return rsqrtf(value);
-}
-RAYDEPTH_SHARED float quotient(float a, float b) {
-    return __fdividef(a, b);
-}
-RAYDEPTH_SHARED float exponential(float value) {
-    return __expf(value);
-}
 #else
 RAYDEPTH_SHARED float lesser(float a, float b) {
     return a < b ? a : b;
@@ -59,15 +47,6 @@ RAYDEPTH_SHARED float greater(float a, float b) {
 }
 RAYDEPTH_SHARED float saturated(float value) {
     return lesser(greater(value, 0), 1);
-}
-RAYDEPTH_SHARED float inverse_root(float value) {
-    return 1 / std::sqrt(value);
-}
-RAYDEPTH_SHARED float quotient(float a, float b) {
-    return a / b;
-}
-RAYDEPTH_SHARED float exponential(float value) {
-    return std::exp(value);
 }
 #endif
 

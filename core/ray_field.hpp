@@ -9,11 +9,13 @@ struct Shot;
 
 /// A ray in voxel indices: the points `anchor + s * direction`, from the source at s = -1.
 /// Anchoring it in the isocenter plane, not at the distant source, keeps float32 precise inside the volume.
-struct Ray {
-    Float3 anchor;
-    Float3 direction;
-    float length_mm; ///< Of `direction`.
+template <class Real>
+struct RayOf {
+    Triple<Real> anchor;
+    Triple<Real> direction;
+    Real length_mm; ///< Of `direction`.
 };
+using Ray = RayOf<float>;
 
 /// Every ray of a shot, in the index space of one volume. Kernels take it by value.
 struct RayField {
@@ -45,18 +47,18 @@ struct RayField {
         return ray_at(static_cast<float>(column), static_cast<float>(row));
     }
 
-    RAYDEPTH_SHARED Ray ray_at(float column, float row) const {
-        const float x = column - 0.5F * static_cast<float>(width - 1);
-        const float y = row - 0.5F * static_cast<float>(height - 1);
-        Ray ray{};
+    template <class Real>
+    RAYDEPTH_SHARED RayOf<Real> ray_at(const Real& column, const Real& row) const {
+        const Real x = column - 0.5F * static_cast<float>(width - 1);
+        const Real y = row - 0.5F * static_cast<float>(height - 1);
+        RayOf<Real> ray{};
         for (int axis = 0; axis < 3; ++axis) {
-            const float offset = x * column_step[axis] + y * row_step[axis];
+            const Real offset = x * column_step[axis] + y * row_step[axis];
             ray.anchor[axis] = isocenter[axis] + offset;
             ray.direction[axis] = central_direction[axis] + divergence * offset;
         }
-        const float right = off_axis_mm[0] + x * pixel_mm + y * row_step_mm[0],
-                    up = off_axis_mm[1] + y * row_step_mm[1];
-        ray.length_mm = std::sqrt(sad_mm * sad_mm + divergence * (right * right + up * up));
+        const Real right = off_axis_mm[0] + x * pixel_mm + y * row_step_mm[0], up = off_axis_mm[1] + y * row_step_mm[1];
+        ray.length_mm = root(sad_mm * sad_mm + divergence * (right * right + up * up));
         return ray;
     }
 };

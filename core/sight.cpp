@@ -61,19 +61,19 @@ std::vector<int> Sight::take_transfer(const Transfer& transfer) {
         const auto [colour, opacity] = appearance_at(transfer, static_cast<float>(hu));
         sums[bin + 1] = sums[bin] + double{extinction_per_mm(opacity)} * glm::dvec4(colour, 1);
     }
-    const double unit = std::max(sums.back().a, 1e-9) / 4e9;
+    const double unit = std::max(sums.back().a, 1e-9) / 2e9;
     for (const glm::dvec4& sum : sums) {
-        const glm::uvec4 whole = sum / unit;
-        tallies_.push_back({whole.a, {whole.r, whole.g, whole.b}});
+        const glm::ivec4 whole = sum / unit;
+        tallies_.push_back({{whole.r, whole.g, whole.b, whole.a}});
     }
     view_.tallies_per_code = 1 / static_cast<float>(codes_per_bin);
     view_.extinction_per_mm = static_cast<float>(unit);
 
-    view_.first_shown = HUGE_VALF;
+    view_.first_shown = 65536;
     std::vector<int> shown_below(values.top_code() + 2);
     for (int code = 0; code <= values.top_code(); ++code) {
         const int bin = (code + codes_per_bin / 2) / codes_per_bin;
-        const bool shows = tallies_[bin + 1].extinction > tallies_[bin].extinction;
+        const bool shows = tallies_[bin + 1].sums[3] > tallies_[bin].sums[3];
         shown_below[code + 1] = shown_below[code] + (shows ? 1 : 0);
         if (!shows) continue;
         view_.first_shown = std::min(view_.first_shown, static_cast<float>(code) - 0.5F);

@@ -7,10 +7,10 @@
 
 namespace raydepth {
 
-/// A transfer function summed over all lesser codes. Whole numbers keep the difference of two of them exact.
+/// A transfer function's extinction summed over all lesser codes: weighted by red, green and blue, and then alone.
+/// Whole numbers keep the difference of two of them exact.
 struct alignas(16) Tally {
-    std::uint32_t extinction;
-    std::array<std::uint32_t, 3> glow; ///< The same, weighted by red, green and blue.
+    std::array<std::int32_t, 4> sums;
 };
 
 /// An array over bricks or piles, x fastest. It owns nothing.
@@ -20,8 +20,10 @@ struct CoarseMap {
     int width;
     int height;
 
-    RAYDEPTH_SHARED T at(const std::array<int, 3>& cell) const {
-        return entries[(static_cast<std::size_t>(cell[2]) * height + cell[1]) * width + cell[0]];
+    template <class Int>
+    RAYDEPTH_SHARED Int at(const Triple<Int>& cell) const {
+        return each_lane<Int>([this](int offset) { return int{entries[offset]}; },
+                              (cell[2] * height + cell[1]) * width + cell[0]);
     }
 };
 
@@ -47,19 +49,36 @@ struct SightView {
     CoarseMap<std::uint8_t> clearances;
     CoarseMap<std::uint16_t> brick_highest;
     CoarseMap<std::uint16_t> pile_highest;
+
+    /// The parts of tally `end` less those of tally `first`.
+    template <class Real>
+    RAYDEPTH_SHARED std::array<Real, 4> sums_between(const IntOf<Real>& first, const IntOf<Real>& end) const {
+        std::array<Real, 4> sums;
+        RAYDEPTH_UNROLLED
+        for (int part = 0; part < 4; ++part) {
+            const auto between = [&](int below, int above) {
+                return tallies[above].sums[part] - tallies[below].sums[part];
+            };
+            sums[part] = converted<Real>(each_lane<IntOf<Real>>(between, first, end));
+        }
+        return sums;
+    }
 };
 
 /// Eight bits each of red, green and blue, as a whole number that a float holds exactly.
-RAYDEPTH_SHARED float packed_colour(const Float3& colour) {
-    const auto byte = [&](int part) { return std::rint(255 * saturated(colour[part])); };
-    return 65536 * byte(0) + 256 * byte(1) + byte(2);
+template <class Real>
+RAYDEPTH_SHARED Real packed_colour(const Triple<Real>& colour) {
+    Real packed{};
+    for (const Real& part : colour) packed = 256 * packed + rounded(255 * within(part, 0, 1));
+    return packed;
 }
 
 /// The light on a surface, where 200 is 1, takes the place of the last eight of a depth's 24 bits. So the surface can
 /// be given other colours with no new rays. shaders/shading.glsl reads both of these.
-RAYDEPTH_SHARED float with_light(float depth_mm, float light) {
-    const auto bits = __builtin_bit_cast(std::uint32_t, greater(depth_mm, 1e-3F));
-    return __builtin_bit_cast(float, (bits & ~255U) | static_cast<std::uint32_t>(lesser(200 * light, 255)));
+template <class Real>
+RAYDEPTH_SHARED Real with_light(const Real& depth_mm, const Real& light) {
+    const auto bits = __builtin_bit_cast(IntOf<Real>, greater(depth_mm, Real{} + 1e-3F));
+    return __builtin_bit_cast(Real, (bits & ~255) | converted<IntOf<Real>>(within(200 * light, 0, 255)));
 }
 
 } // namespace raydepth

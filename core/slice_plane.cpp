@@ -26,13 +26,15 @@ Grid plane_of(Cut cut, const glm::dvec3& centre_mm, glm::ivec2 size, double pixe
     return plane;
 }
 
-std::vector<float> resampled(const Volume& volume, const Grid& plane) {
+std::vector<float> resampled(const Volume& volume, const Grid& plane, const std::optional<VoxelBox>& crop) {
     const Grid& grid = volume.grid;
     const PointGrid points = point_grid(plane, grid);
     const glm::vec3 last = grid.size - 1;
+    const std::array corners = crop.value_or(grid.box()).corners();
+    const glm::vec3 low_face = corners.front(), high_face = corners.back();
     std::vector<float> picture(points.count());
     const auto sample = [&](const auto& values, const glm::vec3& index) {
-        if (index != glm::clamp(index, glm::vec3(-0.5F), last + 0.5F)) return NAN;
+        if (index != glm::clamp(index, low_face, high_face)) return NAN;
         const glm::vec3 within = glm::clamp(index, glm::vec3(0), last);
         const glm::ivec3 low = within, high = glm::min(low + 1, grid.size - 1);
         const glm::vec3 share = within - glm::vec3(low);

@@ -27,7 +27,7 @@ struct Bounds {
 /// A picture's pixels as a grid one voxel deep, row 0 at the top.
 Grid plane_of(Cut cut, const glm::dvec3& centre_mm, glm::ivec2 size, double pixel_mm);
 
-/// The volume's values, trilinear, at a plane's pixels. Those outside it are NaN.
-std::vector<float> resampled(const Volume& volume, const Grid& plane);
+/// The volume's values, trilinear, at a plane's pixels. Those outside it, or outside `crop`, are NaN.
+std::vector<float> resampled(const Volume& volume, const Grid& plane, const std::optional<VoxelBox>& crop = {});
 
 } // namespace raydepth

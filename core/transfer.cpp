@@ -11,19 +11,19 @@ namespace raydepth {
 
 const Transfer& transfer_of(Preset preset) {
     static const std::array<Transfer, names_of<Preset>.size()> presets{{
-        {{140, 0, 0xB0623C}, {240, 0.25F, 0xE0B484}, {420, 0.75F, 0xF4E6CA}, {1200, 0.9F, 0xFFFDF4}},
-        {{-30, 0, 0x8C2A20},
-         {50, 0.3F, 0xB8483A},
-         {140, 0.4F, 0xD87858},
-         {300, 0.8F, 0xF4E6CA},
-         {1200, 0.9F, 0xFFFDF4}},
-        {{-720, 0, 0x3C78B4}, {-600, 0.03F, 0x6EB4DC}, {-450, 0.2F, 0xF0B4A0}, {-300, 0, 0xF08C78}},
+        {{160, 0, 0xB0623C}, {260, 0.3F, 0xE0B484}, {420, 0.8F, 0xF0E0C4}, {1200, 0.9F, 0xFAF6EC}},
+        {{-10, 0, 0x8C2A20},
+         {60, 0.35F, 0xC05040},
+         {140, 0.45F, 0xE08C68},
+         {300, 0.8F, 0xF0E0C4},
+         {1200, 0.9F, 0xFAF6EC}},
+        {{-760, 0, 0x4890D8}, {-640, 0.08F, 0x80C8F0}, {-480, 0.35F, 0xFFE8DC}, {-350, 0, 0xFFB4A0}},
         {{-550, 0, 0xD8A080}, {-350, 0.85F, 0xEBBC9C}, {300, 0.9F, 0xF0C8AA}},
-        {{90, 0, 0x800C0C},
-         {170, 0.25F, 0xC82820},
-         {300, 0.6F, 0xE8704C},
-         {480, 0.8F, 0xF4E6CA},
-         {1200, 0.9F, 0xFFFDF4}},
+        {{120, 0, 0x800C0C},
+         {190, 0.3F, 0xC82820},
+         {310, 0.6F, 0xE8704C},
+         {480, 0.8F, 0xF0E0C4},
+         {1200, 0.9F, 0xFAF6EC}},
     }};
     return presets.at(static_cast<std::size_t>(preset));
 }

@@ -2,6 +2,8 @@
 
 #include "core/sight_ray.hpp"
 
+#include <cstring>
+
 // Highway compiles the rest of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/sight_tile.cpp"
@@ -19,29 +21,55 @@ constexpr hn::Full128<float> floats;
 constexpr hn::Full128<std::int32_t> ints;
 using Floats = hn::Vec<decltype(floats)>;
 
-/// The Codes of core/sight_ray.hpp. A vector holds neighbouring voxels, so nothing is gathered.
+/// The rays of a packet are two rows of pixels.
+constexpr int packet_rays = HWY_MIN(HWY_LANES(float), 8), packet_width = packet_rays / 2;
+
+/// The Codes of core/sight_ray.hpp.
 class Codes {
 public:
+    using Real [[gnu::vector_size(packet_rays * sizeof(float))]] = float;
+    using Int = IntOf<Real>;
+
     explicit Codes(const ValueGrid& values)
         : corner_(values.row(-1, -1) - 1), row_(values.strides()[1]), slice_(values.strides()[2]) {}
 
-    float at(const Float3& place) const {
-        const Cell cell = cell_at(place);
-        const auto pair = [&](std::ptrdiff_t offset) {
-            return hn::Set(ints, hwy::BitCastScalar<std::int32_t>(
-                                     *reinterpret_cast<const std::array<std::uint16_t, 2>*>(cell.first + offset)));
+    void sample(const Triple<Real>& place, Real& code) const {
+        const Int x = converted<Int>(place[0]), y = converted<Int>(place[1]), z = converted<Int>(place[2]);
+        const Int in_slice = y * static_cast<int>(row_) + x;
+        const auto blend = [](Real from, Real to, Real share) { return from + (to - from) * share; };
+        // One load has a voxel in its low half, and the next along x in its high half.
+        const auto along_row = [&](std::ptrdiff_t offset) {
+            const auto load = [&](int within, int slice) {
+                int pair = 0;
+                std::memcpy(&pair, corner_ + slice * slice_ + within + offset, sizeof(pair));
+                return pair;
+            };
+            const Int pairs = each_lane<Int>(load, in_slice, z);
+            return blend(converted<Real>(pairs & 0xFFFF), converted<Real>(pairs >> 16 & 0xFFFF),
+                         place[0] - converted<Real>(x));
         };
-        const auto in_slice = [&](std::ptrdiff_t offset) {
-            return hn::InterleaveLower(ints, pair(offset), pair(offset + row_));
-        };
-        const auto pairs = hn::ConcatLowerLower(ints, in_slice(slice_), in_slice(0));
-        const Floats rows =
-            mix(hn::ConvertTo(floats, hn::And(pairs, hn::Set(ints, 0xFFFF))),
-                hn::ConvertTo(floats, hn::And(hn::ShiftRight<16>(pairs), hn::Set(ints, 0xFFFF))), cell.share[0]);
-        const Floats columns = mix(rows, hn::Shuffle1032(rows), cell.share[2]);
-        return hn::GetLane(mix(columns, hn::Shuffle2301(columns), cell.share[1]));
+        const Real down = place[1] - converted<Real>(y);
+        code = blend(blend(along_row(0), along_row(row_), down),
+                     blend(along_row(slice_), along_row(slice_ + row_), down), place[2] - converted<Real>(z));
     }
 
+    Triple<Real> gradient(const Triple<Real>& place, const Int& wanted) const {
+        Triple<Real> all{};
+        for (int lane = 0; lane < packet_rays; ++lane) {
+            if (wanted[lane] == 0) continue;
+            const Float3 one = gradient({place[0][lane], place[1][lane], place[2][lane]});
+            for (int axis = 0; axis < 3; ++axis) all[axis][lane] = one[axis];
+        }
+        return all;
+    }
+
+private:
+    struct Cell {
+        const std::uint16_t* first;
+        Float3 share;
+    };
+
+    /// Of one ray, with neighbouring voxels as the lanes.
     Float3 gradient(const Float3& place) const {
         const Cell cell = cell_at(place);
         const auto [across, down, deep] = cell.share;
@@ -60,12 +88,6 @@ public:
                 between(mix(at_z(1) - at_z(-1), at_z(2) - at_z(0), deep))};
     }
 
-private:
-    struct Cell {
-        const std::uint16_t* first;
-        Float3 share;
-    };
-
     static Floats mix(Floats from, Floats to, float share) {
         return hn::MulAdd(to - from, hn::Set(floats, share), from);
     }
@@ -81,22 +103,38 @@ private:
     std::ptrdiff_t slice_;
 };
 
-[[gnu::flatten]] void cast_sight_rays(const Sight& sight, const Voxels& voxels, const RayField& rays, bool draft,
-                                      glm::ivec2 begin, glm::ivec2 end, float* pixels) {
+template <Mode Wanted>
+[[gnu::flatten, gnu::noinline]] void cast_packets(const Sight& sight, const Voxels& voxels, const RayField& rays,
+                                                  bool draft, glm::ivec2 begin, glm::ivec2 end, float* pixels) {
+    using Real = Codes::Real;
+    using Int = Codes::Int;
     const SightView& view = sight.view();
     const Codes codes(sight.scenery()->values);
-    for (int row = begin.y; row < end.y; ++row) {
-        for (int column = begin.x; column < end.x; ++column) {
-            const SightRay ray(rays, column, row, view, codes, draft ? 2 : 1);
-            float& pixel = pixels[static_cast<std::size_t>(row) * rays.width + column];
-            if (view.mode == Mode::surface) {
-                pixel = ray.surface(
-                    [&](float s) { return view.by_depth ? cast_pixel(voxels, rays.ending_at(s), column, row) : 0; });
-            } else {
-                pixel = view.mode == Mode::mip ? ray.maximum_hu() : ray.composite();
+    for (int top = begin.y; top < end.y; top += 2) {
+        for (int left = begin.x; left < end.x; left += packet_width) {
+            // Lanes past the tile's edge repeat its last pixels.
+            Int columns{}, rows{};
+            for (int lane = 0; lane < packet_rays; ++lane) {
+                columns[lane] = std::min(left + lane % packet_width, end.x - 1);
+                rows[lane] = std::min(top + lane / packet_width, end.y - 1);
             }
+            const auto depth_of = [&](float s, int is_wanted, int column, int row) {
+                return is_wanted != 0 && view.by_depth ? cast_pixel(voxels, rays.ending_at(s), column, row) : 0;
+            };
+            const SightRays packet(rays, columns, rows, view, codes, draft ? 2 : 1);
+            const Real values = packet.template pixels<Wanted>(
+                [&](const Real& s, const Int& wanted) { return each_lane<Real>(depth_of, s, wanted, columns, rows); });
+            for (int lane = 0; lane < packet_rays; ++lane)
+                pixels[static_cast<std::size_t>(rows[lane]) * rays.width + columns[lane]] = values[lane];
         }
     }
+}
+
+void cast_sight_rays(const Sight& sight, const Voxels& voxels, const RayField& rays, bool draft, glm::ivec2 begin,
+                     glm::ivec2 end, float* pixels) {
+    const Mode mode = sight.view().mode;
+    const auto shaded = mode == Mode::volume ? cast_packets<Mode::volume> : cast_packets<Mode::surface>;
+    (mode == Mode::mip ? cast_packets<Mode::mip> : shaded)(sight, voxels, rays, draft, begin, end, pixels);
 }
 
 } // namespace

@@ -23,7 +23,6 @@ public:
                       : std::make_shared<const VoxelTexture>(volume, levels, device_, stream())),
           textures_(make_textures(levels, crop, layout)), voxel_depths_(view(), device),
           sights_(sights_after(earlier)) {
-        // Asking loads a kernel, which would otherwise be timed as part of its first launch.
         for (const bool nearest : {false, true}) registers_of(depth_kernel(view(), nearest));
     }
 
@@ -141,6 +140,7 @@ private:
         const bool nearest = views.front().nearest;
         const ImageKernel kernel =
             sight ? sight_kernel(sights_.hold(sight, stream()), view(), nearest) : depth_kernel(view(), nearest);
+        if (sight) registers_of(kernel);
         return {stream(), [&] {
                     for (const RayField& rays : views) {
                         check(kernel.launch(rays, launch), "launching the kernel");
@@ -165,6 +165,7 @@ private:
         return SightTextures(&earlier->sights_);
     }
 
+    /// Asking also loads the kernel, which would otherwise be timed as part of its first launch.
     static int registers_of(const ImageKernel& kernel) {
         cudaFuncAttributes attributes{};
         check(cudaFuncGetAttributes(&attributes, kernel.address), "loading the kernels");

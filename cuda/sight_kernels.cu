@@ -9,13 +9,14 @@ namespace {
 
 /// The Codes of core/sight_ray.hpp, on the texture units.
 struct Codes {
+    using Real = float;
     cudaTextureObject_t texture;
 
     __device__ float fetch(const Float3& place, float x, float y, float z) const {
         return tex3D<float>(texture, place[0] + (x - 0.5F), place[1] + (y - 0.5F), place[2] + (z - 0.5F));
     }
-    __device__ float at(const Float3& place) const { return 65535 * fetch(place, 0, 0, 0); }
-    __device__ Float3 gradient(const Float3& place) const {
+    __device__ void sample(const Float3& place, float& code) const { code = 65535 * fetch(place, 0, 0, 0); }
+    __device__ Float3 gradient(const Float3& place, bool /*wanted*/) const {
         const auto along = [&](float x, float y, float z) {
             return 65535 * (fetch(place, x, y, z) - fetch(place, -x, -y, -z));
         };
@@ -28,9 +29,8 @@ struct SightPixel {
     DeviceSight sight;
 
     __device__ float operator()(const RayField& rays, int column, int row) const {
-        const SightRay ray(rays, column, row, sight.view, Codes{sight.codes});
-        if constexpr (Wanted == Mode::surface) return ray.surface([](float /*s*/) { return 0.0F; });
-        return Wanted == Mode::mip ? ray.maximum_hu() : ray.composite();
+        return SightRays(rays, column, row, sight.view, Codes{sight.codes})
+            .pixels<Wanted>([](float /*s*/, bool /*wanted*/) { return 0.0F; });
     }
 };
 
@@ -40,9 +40,10 @@ struct SurfaceDepthPixel {
     TextureView densities;
 
     __device__ float operator()(const RayField& rays, int column, int row) const {
-        return SightRay(rays, column, row, sight.view, Codes{sight.codes}).surface([&](float s) {
-            return cast_ray<Nearest>(rays.ending_at(s), column, row, Sampler<Layered>{densities});
-        });
+        return SightRays(rays, column, row, sight.view, Codes{sight.codes})
+            .pixels<Mode::surface>([&](float s, bool /*wanted*/) {
+                return cast_ray<Nearest>(rays.ending_at(s), column, row, Sampler<Layered>{densities});
+            });
     }
 };
 

@@ -61,8 +61,9 @@ Geometry view_of(const Json& view, bool parallel) {
 Json matrices_in(std::string_view text) {
     Json matrices = Json::array();
     for (int line_number = 1; const std::string_view line : split(text, "\n")) {
+        const std::string_view cells = line.substr(0, line.find('#'));
         Json row = Json::array();
-        for (const std::string_view cell : split(line.substr(0, line.find('#')), " \t,;")) {
+        for (const std::string_view cell : split(cells, " \t,;")) {
             const std::optional<double> number = parse_number(cell);
             if (!number && !cell.empty())
                 throw Error("line {}: '{:.40}' is not a number. Give JSON, or matrices as rows of 4 numbers",

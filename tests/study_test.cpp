@@ -4,6 +4,7 @@
 #include "engine/change.hpp"
 #include "engine/measure.hpp"
 #include "engine/probe.hpp"
+#include "engine/provenance.hpp"
 #include "tests/support/needs.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/rt_writer.hpp"
@@ -85,7 +86,7 @@ TEST_P(Studies, OverridesAndTheBodyChangeTheDensitiesInOrder) {
     EXPECT_NEAR(map_of(inside, from_front)(20, 0), 0, 1e-9);
     EXPECT_NEAR(inside.engine().probe_mm(from_front, {50, 50}), 20, 1e-9);
     EXPECT_THAT(target_depth(inside, from_feet).why_masked, IsEmpty()) << "what is ignored cannot be cut";
-    EXPECT_THAT(inside.as_options(), HasSubstr("--body Target"));
+    EXPECT_THAT(provenance_of(inside, "").options, HasSubstr("--body Target"));
 
     StudyRequest undone = inside.request();
     undone.body.clear();
@@ -215,7 +216,8 @@ TEST(ScanEdge, LungsAreCutTooAndAThinCouchIsNot) {
         const double radius = std::hypot(at.x, at.y);
         return (radius > 20 && radius < 30) || (at.y > 34 && at.y < 37) ? 1 : 0.0;
     };
-    const ScanEdge edge(sampled(centred_grid({80, 80, 10}, {1, 1, 2}), chest), Calibration::identity());
+    const ScanEdge edge(sampled(centred_grid({80, 80, 10}, {1, 1, 2}), chest), Calibration::identity(),
+                        {.size = {80, 80, 10}});
     ASSERT_EQ(edge.faces().size(), 2U);
     for (const CutFace& face : edge.faces()) {
         EXPECT_EQ(face.axis, 2);

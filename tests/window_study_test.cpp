@@ -2,6 +2,7 @@
 
 #include "core/display.hpp"
 #include "core/slice_plane.hpp"
+#include "engine/study.hpp"
 #include "io/text.hpp"
 #include "tests/support/rt_writer.hpp"
 #include "tests/support/volumes.hpp"
@@ -16,14 +17,13 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-// Each slice is 231 pixels wide and 230 or 231 high, and the block's scan is 120 mm across.
-constexpr glm::ivec2 beam_centre(524, 345), axial_centre(871, 115), coronal_centre(871, 345), sagittal_centre(871, 576);
-constexpr glm::ivec2 slices_tab(1086, 23), plan_tab(1135, 23), compare_tab(1193, 23), voxel_tab(1243, 221);
-constexpr glm::ivec2 beam_list(1180, 52), target_list(1180, 80), rays_end_list(1180, 108), body_list(1180, 140),
-    override_list(1180, 168);
-constexpr glm::ivec2 first_density(1060, 196), compare_button(1130, 117), shift_y(1185, 145), save_volume(1130, 324);
-constexpr glm::ivec2 export_probe(365, 429), export_angles(545, 429), double_voxel_z(1236, 325),
-    export_voxels(1200, 413);
+// Each slice is 250 pixels wide and 216 or 217 high, and the block's scan is 120 mm across and 80 mm long.
+constexpr glm::ivec2 beam_centre(350, 366), axial_centre(825, 149), coronal_centre(825, 366), sagittal_centre(825, 582);
+constexpr glm::ivec2 beam_list = first_row, target_list(1170, 153), rays_end_list(1170, 181), body_list(1170, 213),
+                     override_list(1170, 241);
+constexpr glm::ivec2 first_density(1023, 269), compare_button(1115, 175), shift_y(1166, 203), save_volume(1115, 397);
+constexpr glm::ivec2 export_probe(76, 429), export_angles(250, 429), voxel_tab(1203, 289), double_voxel_z(1235, 393),
+    export_voxels(1192, 481);
 
 /// A line of the list that drops from `list`.
 glm::ivec2 line_of(glm::ivec2 list, int line) {
@@ -62,18 +62,20 @@ TEST_F(WindowStudy, SlicesShowTheCtUnderTheDepthOfEachPixelAsRadiologistsSeeIt) 
         const glm::dvec3 across = glm::dmat3(1)[right], normal = glm::abs(glm::cross(across, down));
         const Bounds bounds(engine.volume().grid);
         const glm::dvec3 extent_mm = bounds.high_mm - bounds.low_mm;
-        const double pixel_mm = std::max(glm::dot(extent_mm, across) / 694, glm::dot(extent_mm, glm::abs(down)) / 691);
+        const double pixel_mm = std::max(glm::dot(extent_mm, across) / picture_size.x,
+                                         glm::dot(extent_mm, glm::abs(down)) / picture_size.y);
         int different = 0;
         for (int sample = 0; sample < 400; ++sample) {
-            const glm::ivec2 pixel(100 + sample % 20 * 25, 100 + sample / 20 * 25);
+            const glm::ivec2 pixel(230 + sample % 20 * 25, 80 + sample / 20 * 25);
             const glm::dvec3 point =
-                shot.isocenter_mm * normal + pixel_mm * ((pixel.x - 346.5) * across + (pixel.y - 345.0) * down);
+                shot.isocenter_mm * normal + pixel_mm * ((pixel.x - 474.5) * across + (pixel.y - 324.5) * down);
             const float hu = resampled(engine.volume(), {.origin_mm = point}).front();
             const auto depth_mm = static_cast<float>(engine.probe_mm(segment_to(shot, point), shot.interpolation));
             const glm::vec3 expected =
                 glm::mix(glm::vec3(glm::clamp((hu + 160) / 400, 0.0F, 1.0F)), display.colour_of(depth_mm), 0.5F);
             different += static_cast<int>(
-                glm::compMax(glm::abs(255.0F * expected - glm::vec3(window.at(293 + pixel.x, pixel.y)))) > 2);
+                glm::compMax(glm::abs(255.0F * expected - glm::vec3(window.at(pixel.x, picture_corner.y + pixel.y)))) >
+                2);
         }
         EXPECT_EQ(different, 0) << name;
     }
@@ -81,7 +83,7 @@ TEST_F(WindowStudy, SlicesShowTheCtUnderTheDepthOfEachPixelAsRadiologistsSeeIt) 
 
 TEST_F(WindowStudy, TheCrosshairIsLinkedAndTheIsocenterCanBeDragged) {
     DrivenWindow& window = start();
-    constexpr double pixel_mm = 120.0 / 231;
+    constexpr double pixel_mm = 120.0 / 250, axial_pixel_mm = 120.0 / 217;
     window.drag(coronal_centre, coronal_centre + glm::ivec2(40, -20));
     EXPECT_LT(glm::distance(window.screenshot().shot().isocenter_mm, pixel_mm * glm::dvec3(40, 0, 20)), 1e-6);
 
@@ -90,11 +92,11 @@ TEST_F(WindowStudy, TheCrosshairIsLinkedAndTheIsocenterCanBeDragged) {
     window.click(sagittal_centre, 5);
     window.keys({"i"});
     const glm::dvec3 moved_mm = window.screenshot().shot().isocenter_mm;
-    EXPECT_LT(glm::distance(moved_mm, pixel_mm * glm::dvec3(-50, 30, 0) - glm::dvec3(2.5, 0, 2.5)), pixel_mm);
+    EXPECT_LT(glm::distance(moved_mm, axial_pixel_mm * glm::dvec3(-50, 30, 0) - glm::dvec3(2.5, 0, 2.5)), pixel_mm);
 
     window.hover(beam_centre);
     window.keys({"m", "shift"});
-    EXPECT_EQ(window.screenshot().shot().size, glm::ivec2(694, 691));
+    EXPECT_EQ(window.screenshot().shot().size, picture_size);
 }
 
 TEST_F(WindowStudy, AClickProbesItsRay) {
@@ -104,12 +106,12 @@ TEST_F(WindowStudy, AClickProbesItsRay) {
     window.click(export_probe);
     const std::string csv = read_file(window.saved(".csv"));
     EXPECT_THAT(csv, StartsWith("distance_mm,x_mm,y_mm,z_mm,hu,density,depth_mm,warning,made_with\n"));
-    EXPECT_THAT(csv, HasSubstr("\n1010.000,10.000,10.000,5.000,0,1.0000,50.020,,\n"));
+    EXPECT_THAT(csv, HasSubstr("\n1010.000,10.250,10.000,4.750,0,1.0000,50.020,,\n"));
 }
 
 TEST_F(WindowStudy, ThePlanPanelPicksDensitiesATargetAndABeam) {
     DrivenWindow& window = start({"--parallel"});
-    window.click_tab(plan_tab);
+    window.click_tab(page_button("Plan"));
     pick(window, override_list, 2);
     window.screenshot();
     window.click(first_density);
@@ -126,7 +128,9 @@ TEST_F(WindowStudy, ThePlanPanelPicksDensitiesATargetAndABeam) {
     // The density falls from 2 to 1 over the last voxel, half of which lies inside.
     EXPECT_NEAR(middle_of(window.screenshot()), 70 - 2.5 / 8, 0.02);
     io::Picture picture = read_png(window.last_picture());
-    EXPECT_GT(std::ranges::count(picture.pixels, glm::u8vec3(0, 255, 0)), 50) << "the target is outlined";
+    EXPECT_GT(std::ranges::count_if(picture.pixels, [](glm::u8vec3 pixel) { return pixel.g > 200 && pixel.r < 60; }),
+              50)
+        << "the target is outlined";
 
     pick(window, beam_list, 1);
     window.wait_for("stopping-power");
@@ -142,14 +146,25 @@ TEST_F(WindowStudy, ACellOfTheAngleMapTurnsTheBeam) {
     window.click(export_angles);
     EXPECT_THAT(read_file(window.saved(".csv")),
                 HasSubstr("\n90,90,,,,,the patient goes on past the scan's inferior edge"));
-    window.click({492, 538});
+    window.click({264, 538});
     EXPECT_EQ(window.screenshot().shot().angles, (Angles{90, 20, 0}));
+}
+
+TEST_F(WindowStudy, TheArcSliderTurnsTheBeam) {
+    DrivenWindow& window = start({"--beam", "arc"});
+    const double first_deg = window.screenshot().shot().angles.gantry_deg;
+    window.click(first_row + glm::ivec2(90, 28));
+    Progress progress;
+    const Study study = Study::open({.input = {ct}, .beam = "arc"}, {BackendKind::cpu}, progress);
+    const std::vector<Shot> arc = study.shots({});
+    EXPECT_EQ(first_deg, arc.front().angles.gantry_deg);
+    EXPECT_EQ(window.screenshot().shot().angles, arc.back().angles);
 }
 
 TEST_F(WindowStudy, TheComparePanelShiftsThePatientOrAsksForAShift) {
     save_ct(water_block(45), files / "later", "9.9");
     DrivenWindow& window = start({"--stop", "0", "--parallel"});
-    window.click_tab(compare_tab);
+    window.click_tab(page_button("Compare"));
     window.click(shift_y);
     window.enter("-3");
     EXPECT_NEAR(middle_of(window.screenshot()), 3, 0.02);
@@ -171,13 +186,13 @@ TEST_F(WindowStudy, TheThreeSidedBlockIsTimedAndSavesTheDepthVolume) {
     const glm::ivec2 down(0, find_hardware().gpus.empty() ? 0 : 28);
     window.click_tab(voxel_tab + down);
     window.click(double_voxel_z + down);
-    window.click(export_voxels + down - glm::ivec2(140, 0));
+    window.click(export_voxels + down - glm::ivec2(154, 0));
     window.wait_for("Timing blocks");
     window.wait_for("^block - ");
     window.click(export_voxels + down);
     EXPECT_THAT(read_file(window.saved(".csv")), HasSubstr("\n8,2,16,"));
 
-    window.click_tab(slices_tab);
+    window.click_tab(page_button("Slices"));
     window.click(save_volume);
     const std::filesystem::path saved = window.saved(".nrrd");
     EXPECT_THAT(read_file(saved).substr(0, 1000), HasSubstr("block 4x4x4"));

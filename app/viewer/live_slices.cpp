@@ -45,7 +45,7 @@ std::shared_ptr<const LiveSlices::Anatomy> LiveSlices::anatomy_of(const Scene& s
     if (earlier && earlier->study == scene.study && earlier->plane == plane && earlier->structures == scene.structures)
         return earlier;
     const Volume& volume = scene.study->engine().volume();
-    Anatomy anatomy{scene.study, scene.structures, plane, resampled(volume, plane),
+    Anatomy anatomy{scene.study, scene.structures, plane, resampled(volume, plane, scene.study->engine().crop()),
                     std::vector<Outline>(scene.structures.size())};
     tbb::parallel_for(std::size_t{0}, scene.structures.size(), [&](std::size_t at) {
         anatomy.outlines[at] = {section(*scene.structures[at].mask, volume.grid, plane),

@@ -31,7 +31,7 @@ void Saver::report(State& state) {
 }
 
 void Saver::take_if_wanted(State& state) {
-    if (saving_.active() || state.loader.is_busy()) return;
+    if (saving_.active() || state.loader.is_busy() || state.is_revision_due) return;
     if (state.wants_screenshot && state.live.shows(state.request())) {
         state.wants_screenshot = false;
         save_picture(state);

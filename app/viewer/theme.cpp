@@ -44,7 +44,7 @@ void apply(float scale) {
     ImGui::GetStyle() = style;
 
     ImPlotStyle& plots = ImPlot::GetStyle();
-    plots.PlotPadding = {0, 2 * scale};
+    plots.PlotPadding = {10 * scale, 2 * scale};
     plots.PlotMinSize = {1, 1};
     plots.LineWeight = 1.5F * scale;
     plots.PlotBorderSize = 0;

@@ -39,7 +39,8 @@ Screen::Screen() {
 }
 
 Words Screen::running(const Words& command) const {
-    return joined({"env", "-u", "WAYLAND_DISPLAY", "DISPLAY=" + name_}, command);
+    return joined({"env", "-u", "WAYLAND_DISPLAY", "DISPLAY=" + name_, "XDG_CONFIG_HOME=" + config.path().string()},
+                  command);
 }
 
 DrivenWindow::DrivenWindow(const Screen& screen, const Words& arguments)
@@ -76,6 +77,11 @@ void DrivenWindow::click(glm::ivec2 at, int button) {
     xdotool({"click", std::to_string(button)});
 }
 
+void DrivenWindow::double_click(glm::ivec2 at) {
+    hover(at);
+    xdotool({"click", "--repeat", "2", "--delay", "1", "1"});
+}
+
 void DrivenWindow::hover(glm::ivec2 at) {
     // The window takes events in order, and lets a frame pass between a move and a key.
     move_to(at);
@@ -93,6 +99,13 @@ void DrivenWindow::drag(glm::ivec2 from, glm::ivec2 to, int button) {
     xdotool({"mousedown", std::to_string(button)});
     for (int step = 1; step <= 4; ++step) move_to(from + (to - from) * step / 4);
     xdotool({"mouseup", std::to_string(button)});
+}
+
+void DrivenWindow::drag_widget(glm::ivec2 from, glm::ivec2 to) {
+    hover(from);
+    xdotool({"mousedown", "1"});
+    for (const glm::ivec2 at : {from, (from + to) / 2, to, to}) hover(at);
+    xdotool({"mouseup", "1"});
 }
 
 void DrivenWindow::hold(const std::string& key, const std::function<void()>& meanwhile) {
@@ -115,10 +128,14 @@ fs::path DrivenWindow::last_picture() const {
     return folder / fmt::format("raydepth-{:04}.png", screenshots_);
 }
 
-SavedMap DrivenWindow::screenshot() {
+fs::path DrivenWindow::picture() {
     ++screenshots_;
     keys({"s"});
-    return SavedMap(once_written(last_picture().replace_extension(".mha")));
+    return once_written(last_picture());
+}
+
+SavedMap DrivenWindow::screenshot() {
+    return SavedMap(once_written(picture().replace_extension(".mha")));
 }
 
 fs::path DrivenWindow::saved(const std::string& extension) const {

@@ -17,6 +17,8 @@ public:
     /// `command`, made to run on this screen.
     Words running(const Words& command) const;
 
+    Scratch config; ///< Where its programs keep their preferences.
+
 private:
     std::optional<Process> server_;
     std::string name_;
@@ -33,16 +35,21 @@ public:
     void keys(const Words& names);
     void enter(const std::string& text);
     void click(glm::ivec2 at, int button = 1);
+    void double_click(glm::ivec2 at);
     void hover(glm::ivec2 at);
     /// A tab takes a click only once it has been hovered over.
     void click_tab(glm::ivec2 at);
     void drag(glm::ivec2 from, glm::ivec2 to, int button = 1);
+    /// A widget follows the mouse only in frames that find the button down.
+    void drag_widget(glm::ivec2 from, glm::ivec2 to);
     void hold(const std::string& key, const std::function<void()>& meanwhile);
     void open_by_dialog(const std::string& path);
     void resize(glm::ivec2 size);
 
     /// Presses S, and reads what that saved.
     SavedMap screenshot();
+    /// The same where a mode has no values to save.
+    std::filesystem::path picture();
     std::filesystem::path last_picture() const;
     /// Waits for the first file with that extension to be saved.
     std::filesystem::path saved(const std::string& extension) const;

@@ -42,7 +42,7 @@ void draw_page_buttons(State& state) {
         if (at % in_a_row > 0) ImGui::SameLine();
         const auto page = static_cast<Page>(at);
         if (toggle_button(name_of(page), state.page == page, width)) state.page = state.preferences.page = page;
-        tooltip(helps.at(at));
+        if (state.page != page) tooltip(helps.at(at));
     }
     ImGui::PopStyleVar();
     ImGui::Dummy({0, lines(0.3F)});

@@ -35,7 +35,7 @@ constexpr auto program_lines = std::to_array<Line>({{"O", "Open a CT"},
                                                     {"V", "Save the depth volume"},
                                                     {"Ctrl+C", "Copy the picture's command"},
                                                     {"H", "Hide the panels"},
-                                                    {"Ctrl+ + or -", "Larger or smaller text"},
+                                                    {"Ctrl and +, -", "Larger or smaller text"},
                                                     {"Ctrl+Q", "Quit"}});
 
 bool pressed(int key) {
@@ -85,11 +85,14 @@ void draw_lines(const char* heading, std::span<const Line> all) {
 
 void take_keys(State& state, FileDialog& files) {
     const ImGuiIO& io = ImGui::GetIO();
-    if (io.KeyCtrl && pressed(ImGuiKey_Q)) state.wants_to_quit = true;
+    // After a slow frame, Ctrl may be up again by the time that its chord is seen.
+    const bool with_control =
+        io.KeyCtrl || ImGui::IsKeyReleased(ImGuiKey_LeftCtrl) || ImGui::IsKeyReleased(ImGuiKey_RightCtrl);
+    if (with_control && pressed(ImGuiKey_Q)) state.wants_to_quit = true;
     if (io.WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) return;
     if (pressed(ImGuiKey_O)) ask_for_volume(state, files);
     if (state.engine && pressed(ImGuiKey_S)) state.wants_screenshot = true;
-    if (io.KeyCtrl) {
+    if (with_control) {
         take_control_keys(state);
         return;
     }

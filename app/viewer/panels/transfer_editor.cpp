@@ -79,7 +79,7 @@ void TransferEditor::draw_plot(Transfer& transfer, std::span<const float> sorted
     // The axis holds still under a point that is being dragged.
     if (!ImGui::IsAnyItemActive())
         shown_hu_ = {std::min(-1000.0, transfer.front().hu - margin_hu),
-                     std::max(1500.0, transfer.back().hu + margin_hu)};
+                     std::max(1600.0, transfer.back().hu + margin_hu)};
     if (!ImPlot::BeginPlot("##transfer", {-1, lines(11)}, ImPlotFlags_CanvasOnly)) return;
     constexpr std::array heights{0.0, 0.3162, 0.7071, 1.0};
     constexpr std::array opacities{"0", "0.1", "0.5", "1"};

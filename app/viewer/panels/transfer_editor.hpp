@@ -19,7 +19,7 @@ private:
     void draw_chosen_point(Transfer& transfer);
 
     std::size_t chosen_ = 0;
-    glm::dvec2 shown_hu_{-1000, 1500};
+    glm::dvec2 shown_hu_{-1000, 1600};
 };
 
 } // namespace raydepth::app
