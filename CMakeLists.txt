@@ -3,12 +3,14 @@ project(raydepth VERSION 0.1.0 LANGUAGES C CXX)
 
 option(RAYDEPTH_CUDA "Build the CUDA back end" ON)
 option(RAYDEPTH_WINDOW "Build the viewer" ON)
+option(RAYDEPTH_PYTHON "Build the Python package" ON)
 option(RAYDEPTH_TESTS "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(RAYDEPTH_CUDA)
@@ -20,7 +22,7 @@ endif()
 
 # Without errno and traps, loops over floor and sqrt vectorise. Results stay IEEE.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
-                    "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-fopenmp-simd>")
+                    "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-fno-semantic-interposition>")
 add_link_options(LINKER:--as-needed)
 
 include(cmake/Embed.cmake)
@@ -43,3 +45,7 @@ if(RAYDEPTH_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+if(RAYDEPTH_PYTHON)
+  add_subdirectory(python)
+endif()
+include(cmake/Install.cmake)

@@ -28,6 +28,14 @@ dependencies:
   - openjpeg >=2.5,<3
   - charls >=2.4,<3
   - libzip >=1.10,<2
+  # Python
+  - python 3.12.*
+  - nanobind >=2.4,<3
+  - numpy >=2
+  - pip >=24
+  - wheel >=0.43
+  - pytest >=8
+  - distributed >=2024.8
   # Everything else
   - libhwy >=1.2,<2
   - tbb-devel >=2021

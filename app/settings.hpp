@@ -20,8 +20,7 @@ struct Settings {
     void validate() const {
         request.validate();
         study.validate();
-        if (request.stop_mm && study.depth_to != DepthTo::end)
-            throw UsageError("--stop and --to both say where rays end; give one");
+        study.validate_with(request);
     }
 };
 

@@ -15,7 +15,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -91,48 +92,61 @@ def run_plastimatch(workload: Workload) -> None:
     report("Plastimatch, nearest", times_ms, workload.errors_mm(maps, "nearest"))
 
 
-def run_nanodrr(workload: Workload) -> None:
-    """Times its fused kernel alone, on rays made beforehand, with the fewest samples that meet the contract."""
-    # The package imports these for its file readers and poses, which take no part here.
-    for unused in ("torchio", "roma", "platformdirs"):
-        sys.modules.setdefault(unused, MagicMock())
-    import torch
-    from nanodrr.drr.backends import load_backend
+class NanoDrr:
+    """Its fused kernel alone, on rays made beforehand."""
 
-    def on_gpu(array: NDArray[Any]) -> torch.Tensor:
-        return torch.tensor(array, dtype=torch.float32, device="cuda")[None]
+    def __init__(self, workload: Workload) -> None:
+        # The package imports these for its file readers and poses, which take no part here.
+        for unused in ("torchio", "roma", "platformdirs"):
+            sys.modules.setdefault(unused, MagicMock())
+        import torch
+        from nanodrr.drr.backends import load_backend
 
-    # Points are given from the isocenter, where float32 is precise.
-    to_index = np.linalg.inv(workload.steps_mm)
-    matrix = on_gpu(np.column_stack([to_index, to_index @ (workload.isocenter_mm - workload.origin_mm)]))
-    rows, columns = np.indices((workload.height, workload.width)).reshape(2, -1, 1)
-    rays = []
-    for view in workload.views:
-        source = view["source_mm"] - workload.isocenter_mm
+        on_gpu = partial(torch.tensor, dtype=torch.float32, device="cuda")
+        # Points are given from the isocenter, where float32 is precise.
+        to_index = np.linalg.inv(workload.steps_mm)
+        matrix = np.column_stack([to_index, to_index @ (workload.isocenter_mm - workload.origin_mm)])
+        rows, columns = np.indices((workload.height, workload.width)).reshape(2, -1, 1)
         across, down = columns - (workload.width - 1) / 2, rows - (workload.height - 1) / 2
-        targets = 2 * workload.pixel_mm * (across * view["right"] - down * view["up"]) - source
-        rays.append((on_gpu(source[None]), on_gpu(targets), on_gpu(np.linalg.norm(targets - source, axis=1))))
-    density, march = on_gpu(workload.density)[0], load_backend("triton")
+        sources = np.array([[view["source_mm"] - workload.isocenter_mm] for view in workload.views])
+        planes = [across * view["right"] - down * view["up"] for view in workload.views]
+        targets = 2 * workload.pixel_mm * np.array(planes) - sources
+        self.rays = [on_gpu(each) for each in (np.array(len(sources) * [matrix]), sources, targets)]
+        self.lengths_mm = on_gpu(np.linalg.norm(targets - sources, axis=2))
+        self.workload, self.density, self.march = workload, on_gpu(workload.density), load_backend("triton")
 
-    def cast_all(samples: int) -> tuple[list[float], list[NDArray[np.float32]]]:
-        steps_mm = [length_mm / samples for *_, length_mm in rays]
-        clocks = [torch.cuda.Event(enable_timing=True) for _ in range(len(rays) + 1)]
+    def caster(self, views: slice, samples: int) -> Callable[[], Any]:
+        rays = [each[views] for each in (*self.rays, self.lengths_mm / samples)]
+        return partial(self.march, self.density, self.density, *rays, samples, 1, self.workload.width, False)
+
+    def errors_mm(self, samples: int) -> list[float]:
+        return self.workload.errors_mm(self.caster(slice(None), samples)().cpu().numpy(), "linear")
+
+    def fewest_samples(self) -> int:
+        """That meet the contract."""
+        for samples in range(100, 2001, 25):
+            if all(error <= limit for error, limit in zip(self.errors_mm(samples), POOLED_CONTRACT_MM, strict=True)):
+                return samples
+        raise SystemExit("nanoDRR misses the contract even with 2000 samples")
+
+
+def run_nanodrr(workload: Workload) -> None:
+    import torch
+
+    peer = NanoDrr(workload)
+    samples = peer.fewest_samples()
+    casters = [peer.caster(slice(view, view + 1), samples) for view in range(len(workload.views))]
+    clocks = [torch.cuda.Event(enable_timing=True) for _ in range(len(casters) + 1)]
+    for _ in range(2):  # The first pays for compiling.
         # With the GPU kept busy meanwhile, Python's time is not counted.
         torch.cuda._sleep(50_000_000)
         clocks[0].record()
-        maps = []
-        for (source, targets, _), step_mm, clock in zip(rays, steps_mm, clocks[1:], strict=True):
-            maps.append(march(density, density, matrix, source, targets, step_mm, samples, 1, workload.width, False))
+        for cast, clock in zip(casters, clocks[1:], strict=True):
+            cast()
             clock.record()
         torch.cuda.synchronize()
-        return [start.elapsed_time(end) for start, end in pairwise(clocks)], [each.cpu().numpy() for each in maps]
-
-    for samples in range(100, 2001, 25):
-        errors_mm = workload.errors_mm(cast_all(samples)[1], "linear")
-        if all(error <= limit for error, limit in zip(errors_mm, POOLED_CONTRACT_MM, strict=True)):
-            report(f"nanoDRR, {samples} samples", cast_all(samples)[0], errors_mm)
-            return
-    raise SystemExit("nanoDRR misses the contract even with 2000 samples")
+    times_ms = [start.elapsed_time(end) for start, end in pairwise(clocks)]
+    report(f"nanoDRR, {samples} samples", times_ms, peer.errors_mm(samples))
 
 
 def run_pyradplan(workload: Workload) -> None:

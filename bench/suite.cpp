@@ -82,6 +82,17 @@ Spread time_calibration(const Engine& engine, const Machine& machine) {
     return spread_of(times_ms);
 }
 
+Spread time_call(const Engine& engine) {
+    const Shot shot{.isocenter_mm = {9000, 0, 0}, .size = {1, 1}};
+    std::vector<double> times_ms(200);
+    for (double& ms : times_ms) {
+        const Stopwatch watch;
+        engine.render(shot);
+        ms = watch.elapsed_ms();
+    }
+    return spread_of(times_ms);
+}
+
 } // namespace
 
 Report run_suite(const Engine& engine, const Options& options, Progress& progress) {
@@ -96,7 +107,9 @@ Report run_suite(const Engine& engine, const Options& options, Progress& progres
     };
     if (options.volumes_alone) return {.volumes = {volumes(options.request.interpolation, 5)}};
     const glm::ivec2 size = options.request.size;
-    if (options.brief) return {{trial(size, options.request.interpolation).run("raydepth", options.block)}};
+    if (options.brief)
+        return {.results = {trial(size, options.request.interpolation).run("raydepth", options.block)},
+                .call_ms = time_call(engine)};
 
     Report report;
     std::vector<Result>& results = report.results;

@@ -34,6 +34,7 @@ struct Report {
     std::vector<VolumeResult> volumes;
     std::optional<Spread> calibration_ms; ///< Making all that depends on the table anew.
     std::optional<Ceilings> ceilings;
+    std::optional<Spread> call_ms; ///< By the wall clock, for one ray that misses.
 };
 
 Report run_suite(const Engine& engine, const Options& options, Progress& progress);

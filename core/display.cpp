@@ -1,8 +1,11 @@
 #include "core/display.hpp"
 
-#include <fmt/format.h>
+#include "core/error.hpp"
+#include "core/shot.hpp"
+
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
@@ -62,6 +65,13 @@ glm::vec2 fitting_window(std::span<const float> values, Quantity quantity, doubl
     return {are_differences ? -high : 0, high};
 }
 
+glm::vec2 checked_window(double low, double high) {
+    const bool is_valid = high - low >= 0.999 * narrowest_window && std::max(-low, high) <= max_distance_mm;
+    if (!is_valid)
+        throw UsageError("--window must rise by {:g} or more, and stay within {:g}", narrowest_window, max_distance_mm);
+    return {low, high};
+}
+
 double round_step_below(double limit) {
     const double power = std::pow(10, std::floor(std::log10(limit)));
     if (limit >= 5 * power) return 5 * power;
@@ -80,6 +90,13 @@ glm::vec3 shade(std::span<const float> values, glm::ivec2 size, glm::ivec2 pixel
     if (!display.takes_contours()) return display.colour_of(depth);
     const glm::vec2 gradient = 0.5F * glm::vec2(depth_at(1, 0) - depth_at(-1, 0), depth_at(0, 1) - depth_at(0, -1));
     return glsl::with_contour(display.colour_of(depth), depth, gradient, display.contour_mm);
+}
+
+void shade_all(std::span<const float> values, glm::ivec2 size, const Display& display, std::span<glm::u8vec3> colours) {
+    tbb::parallel_for(0, size.y, [&](int y) {
+        for (int x = 0; x < size.x; ++x)
+            colours[static_cast<std::size_t>(y) * size.x + x] = 255.0F * shade(values, size, {x, y}, display) + 0.5F;
+    });
 }
 
 } // namespace raydepth

@@ -3,6 +3,7 @@
 #include "core/colour_map.hpp"
 #include "core/look.hpp"
 
+#include <glm/gtc/type_precision.hpp>
 #include <glm/vec2.hpp>
 
 #include <optional>
@@ -49,10 +50,15 @@ struct Wash {
 /// NaN does not count.
 glm::vec2 fitting_window(std::span<const float> values, Quantity quantity, double share_beyond = 0.001);
 
+/// Throws UsageError unless the ends rise, and are within reason.
+glm::vec2 checked_window(double low, double high);
+
 /// The largest of 1, 2 and 5 times a power of ten that does not exceed `limit`.
 double round_step_below(double limit);
 
 /// The colour of one pixel of an image, as the viewer's shader gives it.
 glm::vec3 shade(std::span<const float> values, glm::ivec2 size, glm::ivec2 pixel, const Display& display);
+/// The same for every pixel, in bytes.
+void shade_all(std::span<const float> values, glm::ivec2 size, const Display& display, std::span<glm::u8vec3> colours);
 
 } // namespace raydepth

@@ -1,5 +1,6 @@
 #include "core/hounsfield.hpp"
 
+#include "core/error.hpp"
 #include "core/volume.hpp"
 
 #include <fmt/format.h>
@@ -57,6 +58,12 @@ std::vector<float> sorted_sample(const Volume& volume, std::size_t count) {
     std::visit(draw, volume.values);
     std::ranges::sort(sample);
     return sample;
+}
+
+void Rescale::validate() const {
+    if (slope == 0) throw UsageError("--slope cannot be 0");
+    require_within("--slope", slope, -1e9, 1e9);
+    require_within("--intercept", intercept, -1e9, 1e9);
 }
 
 std::optional<NotHu> doubt_hu(const Volume& volume, Storage storage) {

@@ -16,6 +16,8 @@ struct Rescale {
     double intercept = 0;
 
     bool operator==(const Rescale&) const = default;
+    /// Throws UsageError if it is none that a user could mean.
+    void validate() const;
     Rescale followed_by(const Rescale& next) const {
         return {next.slope * slope, next.slope * intercept + next.intercept};
     }

@@ -46,7 +46,7 @@ private:
     /// `linear` takes the interpolant wherever the ray meets a plane of voxel centres, which is where it peaks but for
     /// the slight bulge within a cell. `nearest` takes each voxel that the ray crosses.
     RAYDEPTH_SHARED Real maximum_hu() const {
-        constexpr float hair = 0.004F, glance_steps = 16;
+        constexpr float hair = 0.004F, glance_steps = 8;
         const float shift = rays_.nearest ? 0.5F : 0;
         const Real end = path_.end;
         Real best{};

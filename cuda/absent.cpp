@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "cuda/cuda_backend.hpp"
 #include "cuda/devices.hpp"
+#include "cuda/gpu_array.hpp"
 #include "cuda/mesher.hpp"
 
 namespace raydepth::cuda {
@@ -28,6 +29,14 @@ std::optional<int> display_device() {
 
 std::unique_ptr<Backend> make_backend(const Volume& /*volume*/, const Levels& /*levels*/, const VoxelBox& /*crop*/,
                                       int /*device*/, Layout /*layout*/, const Backend* /*earlier*/) {
+    refuse();
+}
+
+std::shared_ptr<std::byte> lend_memory(std::size_t /*bytes*/, int /*device*/) {
+    refuse();
+}
+
+void copy_to_gpu(std::span<const std::byte> /*host*/, std::byte* /*on_device*/, int /*device*/) {
     refuse();
 }
 

@@ -13,11 +13,18 @@
 namespace raydepth::cuda {
 namespace {
 
+Device device_at(int index) {
+    const std::vector<Device> all = devices();
+    if (index < 0 || index >= std::ssize(all))
+        throw UsageError("there is no GPU {}; they run from 0 to {}", index, all.size() - 1);
+    return all[index];
+}
+
 class CudaBackend final : public Backend {
 public:
     CudaBackend(const Volume& volume, const Levels& levels, const VoxelBox& crop, int device, Layout layout,
                 const CudaBackend* earlier)
-        : device_(earlier != nullptr ? earlier->device_ : devices().at(device)), stream_(open_stream(device)),
+        : device_(earlier != nullptr ? earlier->device_ : device_at(device)), stream_(open_stream(device)),
           voxels_(earlier != nullptr && earlier->voxels_->holds_hu()
                       ? earlier->voxels_
                       : std::make_shared<const VoxelTexture>(volume, levels, device_, stream())),

@@ -46,10 +46,10 @@ public:
         check(cudaMemcpyAsync(data(), host.data(), host.size_bytes(), cudaMemcpyHostToDevice, stream),
               "copying to the GPU");
     }
-    /// Waits for the stream.
-    void copy_to(std::span<T> host, cudaStream_t stream) const {
-        if (!host.empty()) {
-            check(cudaMemcpyAsync(host.data(), data(), host.size_bytes(), cudaMemcpyDeviceToHost, stream),
+    /// To the host, or within the GPU. It waits for the stream.
+    void copy_to(std::span<T> target, cudaStream_t stream) const {
+        if (!target.empty()) {
+            check(cudaMemcpyAsync(target.data(), data(), target.size_bytes(), cudaMemcpyDefault, stream),
                   "copying from the GPU");
         }
         check(cudaStreamSynchronize(stream), "casting rays");

@@ -41,6 +41,7 @@ struct Edits {
 };
 
 /// A CT with its calibration, ready on a back end. The volume is uploaded once, here.
+/// On a GPU, the spans that images and grids of depths are written to may be in its memory.
 class Engine {
 public:
     /// With BackendKind::automatic, whatever keeps the GPU from doing the job hands it to the CPU.

@@ -3,6 +3,7 @@
 #include "core/stopwatch.hpp"
 #include "engine/coverage.hpp"
 
+#include <glm/common.hpp>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_reduce.h>
 
@@ -233,6 +234,15 @@ std::vector<Outline> outlines_of(const Study& study, std::span<const Structure> 
         outlines[1 + at] = {silhouette(*structures[at].mask, study.grid(), shot), {structures[at].colour, 1}};
     });
     return outlines;
+}
+
+bool reads_too_shallow(const Study& study, const Shot& shot) {
+    const glm::vec2 size = shot.size;
+    const auto is_in_view = [&](const Stroke& stroke) {
+        const glm::vec2 low = glm::min(stroke.from, stroke.to), high = glm::max(stroke.from, stroke.to);
+        return low.x < size.x && low.y < size.y && high.x > 0 && high.y > 0;
+    };
+    return study.is_plain(shot.look) && std::ranges::any_of(scan_edge_outline(study, shot).strokes, is_in_view);
 }
 
 Outline scan_edge_outline(const Study& study, const Shot& shot) {

@@ -37,6 +37,8 @@ DepthStats stats_of(std::span<const float> depth_mm);
 
 /// Hatching where the rays enter through the scan's edge. A comparison has NaN instead.
 Outline scan_edge_outline(const Study& study, const Shot& shot);
+/// Whether some of a plain depth map's rays enter through the scan's edge.
+bool reads_too_shallow(const Study& study, const Shot& shot);
 /// All that is drawn over a map: that, and then the structures.
 std::vector<Outline> outlines_of(const Study& study, std::span<const Structure> structures, const Shot& shot);
 

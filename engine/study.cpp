@@ -3,7 +3,7 @@
 #include "io/calibration_file.hpp"
 #include "io/mask_file.hpp"
 
-#include <glm/gtx/component_wise.hpp>
+#include <glm/vector_relational.hpp>
 
 #include <algorithm>
 
@@ -19,13 +19,20 @@ FramesDiffer::FramesDiffer(const std::string& other, const glm::dvec3& centres_a
 void StudyRequest::validate() const {
     if (depth_to != DepthTo::end && target.empty()) throw UsageError("--to {} needs a --structure", name_of(depth_to));
     if (!other_series.empty() && other.empty()) throw UsageError("--compare-series needs --compare");
-    if (shift_mm && glm::compMax(glm::abs(*shift_mm)) > max_shift_mm)
-        throw UsageError("each part of --shift must be within {:g} mm", max_shift_mm);
+    for (int axis = 0; shift_mm && axis < 3; ++axis)
+        require_within("each part of --shift", (*shift_mm)[axis], -max_shift_mm, max_shift_mm);
+    if (crop && !all(lessThanEqual(crop->low_mm, crop->high_mm))) throw UsageError("each range of --crop must rise");
+    if (input.rescale) input.rescale->validate();
     for (const auto& [structure, density] : overrides) {
-        if (density < 0 || density > max_density)
+        if (std::isnan(density) || density < 0 || density > max_density)
             throw UsageError("--override takes a density from 0 to {:g} times water, not HU; '{}' has {:g}",
                              max_density, structure, density);
     }
+}
+
+void StudyRequest::validate_with(const ShotRequest& shots) const {
+    if (shots.stop_mm && depth_to != DepthTo::end)
+        throw UsageError("--stop and --to both say where rays end; give one");
 }
 
 void StudyRequest::refuse_to_replace(const std::filesystem::path& output) const {
@@ -45,7 +52,8 @@ Study Study::open(StudyRequest request, Machine machine, Progress& progress, con
     request.validate();
     // First, so that a mistake in it is said before a slow load.
     Calibration calibration = io::read_calibration(request.calibration.value_or(built_in_calibrations.front()));
-    if (earlier != nullptr && earlier->request_.input != request.input) earlier = nullptr;
+    if (earlier != nullptr && (earlier->request_.input != request.input || earlier->request_.volume != request.volume))
+        earlier = nullptr;
     const std::future<void> starting = earlier == nullptr ? start_gpu(machine) : std::future<void>();
 
     Study study(std::move(request), std::move(machine));
@@ -65,6 +73,18 @@ Study Study::moved_to_cpu(std::string why, Progress& progress) const {
     return open(request_, machine, progress, this);
 }
 
+std::vector<Shot> Study::first_shots(std::span<const ShotRequest> requests) const {
+    const auto fits = [&](std::size_t at) { return !requests[at].pixel_mm && requests[at].geometries.empty(); };
+    std::vector<Shot> all;
+    double fitted_mm = 0;
+    for (std::size_t at = 0; at < requests.size(); ++at) {
+        all.push_back(shots(requests[at]).front());
+        if (fits(at)) fitted_mm = std::max(fitted_mm, all.back().pixel_mm);
+    }
+    for (std::size_t at = 0; at < requests.size(); ++at) all[at].pixel_mm = fits(at) ? fitted_mm : all[at].pixel_mm;
+    return all;
+}
+
 io::Input Study::other_input() const {
     io::Input input = request_.input;
     input.location = request_.other;
@@ -78,13 +98,14 @@ bool Study::needs_records() const {
         return !structure.empty() && !io::names_mask_file(structure);
     };
     return asked.lists_records || !asked.plan.empty() || !asked.beam.empty() || !asked.structure_set.empty() ||
-           is_name(asked.target) || is_name(asked.body) || std::ranges::any_of(asked.outlines, is_name) ||
+           (is_name(asked.target) && !asked.target_mask) || is_name(asked.body) ||
+           std::ranges::any_of(asked.outlines, is_name) ||
            std::ranges::any_of(asked.overrides, is_name, &DensityRequest::structure);
 }
 
 void Study::read_scan(const Study* earlier, Progress& progress) {
-    scan_.volume = earlier != nullptr ? earlier->scan_.volume
-                                      : std::make_shared<const Volume>(io::read_volume(request_.input, progress));
+    scan_.volume = earlier != nullptr ? earlier->scan_.volume : request_.volume;
+    if (!scan_.volume) scan_.volume = std::make_shared<const Volume>(io::read_volume(request_.input, progress));
     if (earlier != nullptr && earlier->needs_records() == needs_records() && earlier->request_.plan == request_.plan &&
         earlier->request_.structure_set == request_.structure_set) {
         scan_.records = earlier->scan_.records;
@@ -94,7 +115,11 @@ void Study::read_scan(const Study* earlier, Progress& progress) {
     }
     if (!request_.plan.empty() || !request_.beam.empty())
         beam_ = records().beam(request_.beam, request_.any_beam_will_do);
-    if (!request_.target.empty()) target_ = scan_.records.structure(request_.target, grid(), progress);
+    if (request_.target_mask) {
+        target_ = {.name = request_.target, .id = request_.target, .mask = request_.target_mask};
+    } else if (!request_.target.empty()) {
+        target_ = scan_.records.structure(request_.target, grid(), progress);
+    }
     for (const std::string& name : request_.outlines)
         outlined_.push_back(scan_.records.structure(name, grid(), progress));
     if (target_ && std::ranges::count(outlined_, *target_) == 0) outlined_.push_back(*target_);
@@ -165,7 +190,7 @@ void Study::take_notes() {
     notes_ = records().notes;
     if (beam_) std::ranges::copy(beam_->notes, std::back_inserter(notes_));
     if (target_ && target_->is_cut)
-        notes_.push_back(fmt::format("part of '{}' lies outside the scan, and is left out", target_->name));
+        notes_.push_back(fmt::format("part of '{}' lies outside the scan, and is left out", target_->public_name()));
     for (const Structure& structure : records().structures) {
         if (std::ranges::count(scan_.edits.overrides, structure.mask, &Override::mask) > 0) continue;
         if (structure.assigned_density) {

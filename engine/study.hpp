@@ -37,11 +37,13 @@ struct DensityRequest {
 /// What a user said about the patient. A structure is a name or a mask file.
 struct StudyRequest {
     io::Input input;
+    std::shared_ptr<const Volume> volume;   ///< If set, nothing is read, and the input only names it.
     std::optional<std::string> calibration; ///< Unset, it follows from the beam.
     std::string plan;
     std::string beam;
     std::string structure_set;
     std::string target;
+    std::shared_ptr<const Mask> target_mask; ///< If set, the target only names it.
     DepthTo depth_to = DepthTo::end;
     std::string body; ///< Outside it there is nothing.
     std::vector<DensityRequest> overrides;
@@ -56,6 +58,8 @@ struct StudyRequest {
 
     /// Throws UsageError for whatever would be wrong with any CT.
     void validate() const;
+    /// The same for shots that cannot go with it.
+    void validate_with(const ShotRequest& shots) const;
     /// Throws UsageError if saving `output` would destroy a file that is to be read.
     void refuse_to_replace(const std::filesystem::path& output) const;
 };
@@ -104,6 +108,8 @@ public:
     }
 
     std::vector<Shot> shots(const ShotRequest& request) const { return request.resolve(*scan_.volume, beam_); }
+    /// The first shot of each. Those whose pixel size is to fit the volume share the one that fits in them all.
+    std::vector<Shot> first_shots(std::span<const ShotRequest> requests) const;
     /// What a user should know about the plan, the structures and the comparison. The engine has the volume's.
     const std::vector<std::string>& notes() const { return notes_; }
 

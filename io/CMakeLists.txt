@@ -14,7 +14,7 @@ add_library(raydepth_file_libraries INTERFACE)
 # ITK has an old openjpeg.h of its own, so the real one must come first.
 target_include_directories(raydepth_file_libraries SYSTEM INTERFACE ${OPENJPEG_INCLUDE_DIRS} ${ITK_INCLUDE_DIRS})
 target_link_libraries(raydepth_file_libraries INTERFACE
-  charls DCMTK::dcmdata DCMTK::dcmjpeg Freetype::Freetype ${ITK_LIBRARIES} openjp2 PNG::PNG TIFF::TIFF ZLIB::ZLIB
+  charls DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::oficonv Freetype::Freetype ${ITK_LIBRARIES} openjp2 PNG::PNG TIFF::TIFF ZLIB::ZLIB
   ${ZIP_LIBRARY})
 
 add_library(raydepth_io STATIC

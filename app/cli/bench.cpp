@@ -89,6 +89,7 @@ Json report_json(const Engine& engine, const bench::Report& report) {
                                    {"slowest_gantry", result.slowest_gantry_deg},
                                    {"worst_error_mm", errors_json(result.worst_errors_mm)}});
     }
+    if (report.call_ms) json["call_ms"] = to_json(*report.call_ms);
     if (report.calibration_ms) json["calibration_ms"] = to_json(*report.calibration_ms);
     if (report.ceilings)
         json["ceilings"] = {{"fetches_per_s", report.ceilings->fetches_per_s},

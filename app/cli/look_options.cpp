@@ -66,10 +66,7 @@ void add_display_options(CLI::App& command, Display& display) {
     group.text("--window", "LOW,HIGH", "Values at the ends of the colour map (default: fits)",
                [&](const std::string& text) {
                    const std::vector<double> ends = io::parse_numbers(text, 2, ",:", "--window", "0,300");
-                   if (ends[1] - ends[0] < 0.999 * narrowest_window || std::max(-ends[0], ends[1]) > max_distance_mm)
-                       throw UsageError("--window must rise by {:g} or more, and stay within {:g}", narrowest_window,
-                                        max_distance_mm);
-                   display.window_ends = glm::vec2(ends[0], ends[1]);
+                   display.window_ends = checked_window(ends[0], ends[1]);
                });
     group.text("--contours", "MM", "Draw an iso-depth line at each multiple of this", [&](const std::string& text) {
         const double interval = io::parse_numbers(text, 1, "", "--contours", "25")[0];

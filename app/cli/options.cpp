@@ -59,7 +59,7 @@ void add_rescale_options(Group group, io::Input& input) {
         group.text(name, "NUMBER", help, [&input, name, field](const std::string& text) {
             Rescale rescale = input.rescale.value_or(Rescale{});
             rescale.*field = io::parse_numbers(text, 1, "", name, "-1024")[0];
-            if (rescale.slope == 0 || std::abs(rescale.*field) > 1e9) throw UsageError("{} cannot be {}", name, text);
+            rescale.validate();
             input.rescale = rescale;
         });
     };

@@ -10,8 +10,6 @@
 #include "engine/provenance.hpp"
 #include "io/geometry_file.hpp"
 
-#include <glm/common.hpp>
-
 #include <algorithm>
 
 namespace raydepth::app {
@@ -33,16 +31,6 @@ struct Outcome {
         return pixels.span().subspan(first * shots[first].pixel_count(), count * shots[first].pixel_count());
     }
 };
-
-/// Whether some of a plain depth map's rays enter through the scan's edge.
-bool reads_too_shallow(const Study& study, const Shot& shot) {
-    const glm::vec2 size = shot.size;
-    const auto is_in_view = [&](const Stroke& stroke) {
-        const glm::vec2 low = glm::min(stroke.from, stroke.to), high = glm::max(stroke.from, stroke.to);
-        return low.x < size.x && low.y < size.y && high.x > 0 && high.y > 0;
-    };
-    return study.is_plain(shot.look) && std::ranges::any_of(scan_edge_outline(study, shot).strokes, is_in_view);
-}
 
 Outcome cast_all(const Settings& settings, const Study& study, Progress& progress) {
     Outcome outcome{study.shots(settings.request)};

@@ -11,6 +11,7 @@
 #include <imgui_internal.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 namespace raydepth::app {
 namespace {
@@ -37,6 +38,11 @@ glm::ivec2 default_size(std::optional<glm::ivec2> remembered) {
 } // namespace
 
 Window::Library::Library() {
+    // Without its locale files Xlib takes no typed text, and a package has them beside the program.
+    std::error_code absent;
+    const std::filesystem::path locales =
+        std::filesystem::read_symlink("/proc/self/exe", absent).parent_path() / "../share/X11/locale";
+    if (std::filesystem::exists(locales, absent)) setenv("XLOCALEDIR", locales.c_str(), 0);
     // Trying Wayland where there is none prints an error of its own.
     if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
     if (glfwInit() == GLFW_FALSE) throw NoDisplay("there is no display ({})", last_glfw_error());

@@ -5,11 +5,15 @@
 #include "io/hu_store.hpp"
 
 #include <dcmtk/dcmdata/dcdeftag.h>
+#include <dcmtk/dcmdata/dcdict.h>
 #include <dcmtk/dcmdata/dcpixel.h>
 #include <dcmtk/dcmdata/dcpixseq.h>
 #include <dcmtk/dcmdata/dcpxitem.h>
 #include <dcmtk/dcmdata/dcrledrg.h>
+#include <dcmtk/dcmdata/dcuid.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
+#include <dcmtk/oficonv/iconv.h>
+#include <dlfcn.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -158,12 +162,27 @@ void for_each_slice(const Files& files, std::span<const Slice> slices, Progress&
     });
 }
 
+/// DCMTK has the path of its dictionary and character sets baked in. A package keeps them in the same place relative
+/// to the library, wherever it is moved.
+void find_dcmtk_data() {
+    // That name is text within the library, whereas the address of a function may be a stub in the program.
+    Dl_info library{};
+    if (dladdr(dcmFindNameOfUID(UID_CTImageStorage), &library) == 0) return;
+    const std::filesystem::path data =
+        std::filesystem::path(library.dli_fname).parent_path() / "../share/dcmtk-" OFFIS_DCMTK_VERSION "/";
+    OFiconv_setpath(data.c_str());
+    if (dcmDataDict.isDictionaryLoaded()) return;
+    dcmDataDict.wrlock().loadDictionary((data / "dicom.dic").c_str());
+    dcmDataDict.wrunlock();
+}
+
 } // namespace
 
 void prepare_dcmtk() {
     static std::once_flag once;
     std::call_once(once, [] {
         OFLog::configure(OFLogger::OFF_LOG_LEVEL);
+        find_dcmtk_data();
         DJDecoderRegistration::registerCodecs();
         DcmRLEDecoderRegistration::registerCodecs();
         // Some anonymisers turn known elements into UN.

@@ -10,7 +10,6 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtx/hash.hpp>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <locale>
@@ -129,10 +128,7 @@ void draw(Picture& picture, const Outline& outline, float width) {
 Picture paint_map(const Maps& maps) {
     const Shot& shot = maps.shots.front();
     Picture picture(shot.size);
-    tbb::parallel_for(0, shot.size.y, [&](int y) {
-        for (int x = 0; x < shot.size.x; ++x)
-            picture.at(x, y) = 255.0F * shade(maps.pixels, shot.size, {x, y}, maps.display) + 0.5F;
-    });
+    shade_all(maps.pixels, shot.size, maps.display, picture.pixels);
     const float scale = std::max(static_cast<float>(std::min(shot.size.x, shot.size.y)) / 760, 1.0F);
     if (maps.outlines && maps.display.annotated) {
         for (const Outline& outline : maps.outlines(shot)) draw(picture, outline, outline_width * scale);

@@ -1,7 +1,6 @@
 #include "app/viewer/panels/panels.hpp"
 #include "app/viewer/panels/widgets.hpp"
 #include "app/viewer/theme.hpp"
-#include "io/text.hpp"
 
 namespace raydepth::app {
 namespace {
@@ -26,7 +25,7 @@ void draw_compare_panel(State& state, FileDialog& files) {
               "other CT "
               "shows what a set-up error would do.",
               theme::dim);
-    if (ImGui::Button("Compare with a CT...", {-1, 0})) {
+    if (ImGui::Button(request.other.empty() ? "Compare with a CT..." : "Compare with another CT...", {-1, 0})) {
         files.ask_for_volume("Compare with a CT", [&state](const std::string& path) {
             state.settings.study.other = path;
             state.settings.study.other_series.clear();
@@ -34,7 +33,6 @@ void draw_compare_panel(State& state, FileDialog& files) {
             state.revise();
         });
     }
-    if (!request.other.empty()) fact("Other CT", io::leaf_name(request.other));
     row("Shift", "Moves the other CT, or the patient, in mm: left, posterior, superior.");
     if (glm::dvec3 shift_mm = request.shift_mm.value_or(glm::dvec3(0));
         drag_point("shift", shift_mm, 0.05, max_shift_mm)) {

@@ -1,6 +1,7 @@
 #include "app/viewer/panels/panels.hpp"
 #include "app/viewer/panels/widgets.hpp"
 #include "app/viewer/theme.hpp"
+#include "engine/provenance.hpp"
 
 #include <algorithm>
 
@@ -81,7 +82,7 @@ void choose_structure(State& state, FileDialog& files, const char* id, const std
 void draw_target(State& state, FileDialog& files) {
     const std::optional<Structure>& target = state.study->target();
     row("Target", "Its depths are shown here and in the angle map.");
-    choose_structure(state, files, "##target", target ? target->label() : "none",
+    choose_structure(state, files, "##target", target ? recorded_name(target->id) : "none",
                      [](StudyRequest& study, const std::string& id) {
                          study.target = id;
                          if (id.empty()) study.depth_to = DepthTo::end;
@@ -104,7 +105,7 @@ void draw_densities(State& state, FileDialog& files) {
     StudyRequest& request = state.settings.study;
     ImGui::SeparatorText("Densities");
     row("Body", "Everything outside it is ignored.");
-    choose_structure(state, files, "##body", request.body.empty() ? "none" : request.body,
+    choose_structure(state, files, "##body", request.body.empty() ? "none" : recorded_name(request.body),
                      [](StudyRequest& study, const std::string& id) { study.body = id; });
     row("Override", "Give a structure one density. Where overrides overlap, the later one counts.");
     choose_structure(state, files, "##override", "add...", [](StudyRequest& study, const std::string& id) {
@@ -123,7 +124,7 @@ void draw_densities(State& state, FileDialog& files) {
             state.revise();
         }
         ImGui::SameLine();
-        paragraph(change.structure);
+        paragraph(recorded_name(change.structure));
         ImGui::PopID();
         if (!is_removed) continue;
         request.overrides.erase(request.overrides.begin() + index);
@@ -147,8 +148,10 @@ void draw_outline_list(State& state, FileDialog& files) {
             ImGui::Checkbox("##shown", &is_shown) && state.toggled_structures.erase(structure.id) == 0)
             state.toggled_structures.insert(structure.id);
         ImGui::SameLine();
-        paragraph(structure.label());
+        // A mask's name may be the patient's, and so stays out of screenshots.
+        paragraph(recorded_name(structure.id));
         ImGui::EndDisabled();
+        if (structure.is_from_mask) tooltip(structure.name);
         if (!structure.problem.empty()) tooltip("It cannot be used: " + structure.problem + ".");
         ImGui::PopStyleColor();
         ImGui::PopID();

@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+find_dependency(fmt)
+find_dependency(glm)
+find_dependency(nlohmann_json)
+find_dependency(TBB)
+include(${CMAKE_CURRENT_LIST_DIR}/raydepth-targets.cmake)

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.28)
+project(consumer LANGUAGES CXX)
+find_package(raydepth 0.1 REQUIRED)
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE raydepth::raydepth)
