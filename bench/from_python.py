@@ -72,9 +72,8 @@ def race(ct: rd.CT, side: int, together: int) -> None:
     samples = peer.fewest_samples()
     own_ms = median_ms([partial(own, views) for views in batches]) / together
     peer_ms = median_ms([peer.caster(views, samples) for views in batches]) / together
-    print(
-        f"{side}x{side}, {together} a call: {own_ms:.3f} ms a view; nanoDRR with {samples} samples {peer_ms:.3f} ms, {peer_ms / own_ms:.1f}x"
-    )
+    print(f"{side}x{side}, {together} a call: {own_ms:.3f} ms a view", end="; ")
+    print(f"nanoDRR with {samples} samples {peer_ms:.3f} ms, {peer_ms / own_ms:.1f}x")
 
 
 def overhead(ct: rd.CT) -> None:

@@ -39,9 +39,10 @@ def run_vtk(hu: NDArray[np.int16], workload: dict[str, Any], own: dict[str, Any]
     from vtk.util.numpy_support import numpy_to_vtk
 
     spacing_mm = np.diag(workload["steps_mm"])
+    step_mm = min(spacing_mm) / 2
     image = vtk.vtkImageData(dimensions=workload["voxels"], spacing=spacing_mm, origin=workload["origin_mm"])
     image.GetPointData().SetScalars(numpy_to_vtk(hu.ravel()))
-    mapper = vtk.vtkFixedPointVolumeRayCastMapper(auto_adjust_sample_distances=False, sample_distance=min(spacing_mm))
+    mapper = vtk.vtkFixedPointVolumeRayCastMapper(auto_adjust_sample_distances=False, sample_distance=step_mm)
     mapper.SetInputData(image)
     looks = vtk.vtkVolumeProperty(shade=True, ambient=0.2, diffuse=0.8, specular=0.22, specular_power=32)
     looks.SetInterpolationTypeToLinear()

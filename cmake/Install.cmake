@@ -7,9 +7,12 @@ add_library(raydepth_library SHARED ${PROJECT_BINARY_DIR}/library.cpp)
 set_target_properties(raydepth_library PROPERTIES OUTPUT_NAME raydepth EXPORT_NAME raydepth
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set(parts raydepth_engine raydepth_io raydepth_cpu raydepth_cuda raydepth_core)
-set_property(TARGET raydepth_library PROPERTY LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE;${parts}")
+list(JOIN parts , whole_parts)
+set_property(TARGET raydepth_library PROPERTY LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,${whole_parts})
 target_link_libraries(raydepth_library PRIVATE ${parts}
   PUBLIC fmt::fmt glm::glm-header-only nlohmann_json::nlohmann_json TBB::tbb)
+# The library finds what it needs by its own run path, which conda's linker does not follow.
+target_link_options(raydepth_library PRIVATE LINKER:--no-undefined INTERFACE LINKER:--allow-shlib-undefined)
 target_compile_features(raydepth_library PUBLIC cxx_std_20)
 target_compile_definitions(raydepth_library INTERFACE GLM_ENABLE_EXPERIMENTAL)
 

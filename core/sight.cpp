@@ -9,12 +9,11 @@
 namespace raydepth {
 namespace {
 
-/// A surface gets two samples a voxel, so that it loses no thin wall.
-double step_mm_for(const Grid& grid, Mode mode) {
+/// With fewer than two samples a voxel, a thin wall comes and goes from ray to ray.
+double step_mm_for(const Grid& grid) {
     constexpr double most_steps = 8192;
     const glm::dvec3 spacing_mm = grid.spacing_mm();
-    return std::max(glm::compMin(spacing_mm) * (mode == Mode::surface ? 0.5 : 1),
-                    glm::length(spacing_mm * glm::dvec3(grid.size)) / most_steps);
+    return std::max(glm::compMin(spacing_mm) / 2, glm::length(spacing_mm * glm::dvec3(grid.size)) / most_steps);
 }
 
 } // namespace
@@ -30,7 +29,7 @@ Sight::Sight(std::shared_ptr<const Scenery> scenery, const Look& look, const Vox
     view_.high = narrowed(glm::vec3(crop.low + crop.size) + 0.5F);
     view_.steps_mm = columns_of(values.grid().steps_mm);
     view_.normals = columns_of(glm::transpose(glm::inverse(values.grid().steps_mm)));
-    view_.step_mm = static_cast<float>(step_mm_for(values.grid(), look.mode));
+    view_.step_mm = static_cast<float>(step_mm_for(values.grid()));
     view_.lowest_hu = static_cast<float>(values.lowest_hu());
     view_.hu_per_code = static_cast<float>(values.hu_per_code());
     if (look.mode != Mode::mip)

@@ -46,7 +46,7 @@ private:
     /// `linear` takes the interpolant wherever the ray meets a plane of voxel centres, which is where it peaks but for
     /// the slight bulge within a cell. `nearest` takes each voxel that the ray crosses.
     RAYDEPTH_SHARED Real maximum_hu() const {
-        constexpr float hair = 0.004F, glance_steps = 8;
+        constexpr float hair = 0.004F, glance_steps = 24;
         const float shift = rays_.nearest ? 0.5F : 0;
         const Real end = path_.end;
         Real best{};
@@ -94,7 +94,7 @@ private:
             const Real extinction = quotient(sums[3] * sight_.extinction_per_mm, converted<Real>(end - first));
             const Real weight = shows ? clear * (1 - decay(extinction * length_mm)) : 0;
 
-            const Mask is_cut = stretch.from < 2 && path_.entry_axis >= 0 && stretch.first_code >= sight_.first_shown;
+            const Mask is_cut = stretch.from < 3 && path_.entry_axis >= 0 && stretch.first_code >= sight_.first_shown;
             const auto [matt, gloss] =
                 lighting.on(gradient_at(shown_middle(stretch), shows, is_cut), tissue_noise_hu / sight_.hu_per_code);
             const Real per_sum = quotient(weight * matt, greater(sums[3], Real{} + 1));

@@ -8,6 +8,7 @@ tests and the Python package instead, for scripts/gpu-checks.
 import json
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
@@ -39,6 +40,7 @@ def libraries_of(binaries: Sequence[Path]) -> dict[str, Path]:
 def copy_licences(used: set[Path], folder: Path) -> None:
     """Of each package that holds one of the files, and of those that are compiled in."""
     compiled_in = {"cli11", "cuda-cudart-static_linux-64", "font-ttf-roboto", "glm", "nanobind", "nlohmann_json"}
+    compiled_in.add("freetype")  # It has the text for libfreetype6.
     folder.mkdir(parents=True)
     shutil.copy(ROOT / "LICENSE", folder / "raydepth")
     index = []
@@ -46,7 +48,9 @@ def copy_licences(used: set[Path], folder: Path) -> None:
         package = json.loads(record.read_text())
         if package["name"] in compiled_in or used & {ENVIRONMENT / file for file in package["files"]}:
             index.append(f"{package['name']} {package['version']}: {package['license']}\n")
-            # A few packages leave the text to another that they go with.
+            for file in package["files"]:
+                if file.startswith("share/licenses/"):
+                    shutil.copy(ENVIRONMENT / file, folder / f"{package['name']}-{Path(file).name}")
             if (texts := Path(package["extracted_package_dir"], "info/licenses")).exists():
                 shutil.copytree(texts, folder / package["name"])
     (folder / "INDEX").write_text("".join(index))
@@ -90,10 +94,36 @@ def make_archive(work: Path, version: str) -> None:
     run("tar", "-C", work, "--owner=0", "--group=0", "-I", "xz -T0", "-cf", DIST / f"{prefix.name}.tar.xz", prefix.name)
 
 
+def make_runtime_private(binary: Path) -> None:
+    """Keeps the wheel's C++ runtime apart from any other in the process, such as the one that PyTorch loads.
+
+    The system's may be too old to use, and two that share some symbols corrupt each other's streams. So the versions of
+    its symbols get other names, and none stays unique across the process.
+    """
+    dynamic_symbols, unique, global_binding = 11, 10, 1
+    elf = bytearray(binary.read_bytes())
+    first, entry_bytes, count = struct.unpack_from("<Q10xHH", elf, 0x28)
+    sections = [struct.unpack_from("<4xI16xQQI", elf, first + at * entry_bytes) for at in range(count)]
+    _, start, size, link = next(section for section in sections if section[0] == dynamic_symbols)
+    for info in range(start + 4, start + size, 24):
+        if elf[info] >> 4 == unique:
+            elf[info] = global_binding << 4 | elf[info] & 15
+    _, start, size, _ = sections[link]
+    names = elf[start : start + size]
+    elf[start : start + size] = names.replace(b"GLIBCXX_", b"RAYDCXX_").replace(b"CXXABI_", b"RAYABI_")
+    binary.write_bytes(elf)
+
+
 def make_wheel(work: Path, version: str) -> None:
     install("python", work)
     module = next((work / "raydepth").glob("_core*.so"))
     libraries = bundle(work / "raydepth", [module], for_window=False)
+    # A process must have one unwinder, and that of any system with this glibc will do.
+    unwinder = work / "raydepth/lib/libgcc_s.so.1"
+    libraries.remove(unwinder)
+    unwinder.unlink()
+    for binary in (module, *libraries):
+        make_runtime_private(binary)
     # Python may have loaded other versions already, which must not be taken for these.
     names = {library.name: f"raydepth-{library.name}" for library in libraries}
     renames = [word for pair in names.items() for word in ("--replace-needed", *pair)]

@@ -195,7 +195,7 @@ class CT:
         return _core.aimed(self._study, "", np.ascontiguousarray(mask.transpose(np.argsort(self._axes)), bool), to)
 
 
-def load(source: Source | Path, *, backend: Backend = "auto", gpu: int = 0, **options: Any) -> CT:  # noqa: ANN401
+def load(source: Source | Path, *, backend: Backend = "auto", gpu: int = 0, **options: Any) -> CT:
     """Opens whatever the command line does. `options` are the fields of Source."""
     described = Source(**{**vars(source), **options}) if isinstance(source, Source) else Source(source, **options)
     return CT(_core.open_study(described, backend, gpu, None))
@@ -209,7 +209,7 @@ def from_array(
     backend: Backend = "auto",
     gpu: int = 0,
     **options: Any,
-) -> CT:  # noqa: ANN401
+) -> CT:
     """Copies a 3D array of HU, whose index the 4x4 `affine` takes to mm. `options` are the fields of Source.
 
     `space` has no default, since a wrong guess would swap left and right: DICOM and ITK use LPS, and nibabel RAS.

@@ -16,7 +16,7 @@ class GpuArray(Protocol):
 
 
 class Geometry(NamedTuple):
-    """One view. Its pixels lie in the isocenter plane, and its first four members are what `Beam.from_vectors` takes."""
+    """One view. Its pixels lie in the isocenter plane. The first four members are what `Beam.from_vectors` takes."""
 
     source: Floats
     first_pixel: Floats

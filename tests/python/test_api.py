@@ -48,10 +48,8 @@ def command(folder, line):
     ],
 )
 def test_a_batch_is_what_the_command_line_saves(tmp_path, backend, options, arguments):
-    report = command(
-        tmp_path,
-        f"render {CHEST} --gantry 10:100:40 --couch 20 --size 50x30 --crop :,:80,: --backend {backend} -o a.npy {options}",
-    )
+    options += f" --gantry 10:100:40 --couch 20 --size 50x30 --crop :,:80,: --backend {backend}"
+    report = command(tmp_path, f"render {CHEST} -o a.npy {options}")
     ct = rd.load(CHEST, backend=backend, crop=[(None, None), (None, 80), (None, None)])
     beams = [rd.Beam(gantry, 20) for gantry in (10, 50, 90)]
     images = ct.render(beams, size=(50, 30), **arguments)
