@@ -72,6 +72,8 @@ def race(ct: rd.CT, side: int, together: int) -> None:
     samples = peer.fewest_samples()
     own_ms = median_ms([partial(own, views) for views in batches]) / together
     peer_ms = median_ms([peer.caster(views, samples) for views in batches]) / together
+    # It may be quicker a view at a time.
+    peer_ms = min(peer_ms, median_ms([peer.caster(slice(view, view + 1), samples) for view in range(len(beams))]))
     print(f"{side}x{side}, {together} a call: {own_ms:.3f} ms a view", end="; ")
     print(f"nanoDRR with {samples} samples {peer_ms:.3f} ms, {peer_ms / own_ms:.1f}x")
 

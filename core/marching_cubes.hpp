@@ -72,7 +72,7 @@ struct MarchingCubes {
                 vertices_mm[next.vertices++] = vertex_on({word * word_bits + lowest_bit(cut), y, z}, axis);
         }
         for_each_case(corners, [&](int bit, const CubeCase& each) {
-            for (int at = 0; at < each.count; ++at) {
+            for (std::uint8_t at = 0; at < each.count; ++at) {
                 const auto number = [&](int corner) {
                     const int edge = each.triangles[at][corner];
                     return vertex_number(word * word_bits + bit + (edge & 1), y + (edge >> 1 & 1), z + (edge >> 2 & 1),

@@ -51,8 +51,10 @@ private:
         const Real end = path_.end;
         Real best{};
         // A quick look along the whole ray rules most bricks out.
-        for (float t = 0; any_of(t < end); t += glance_steps)
-            best = t < end ? greater(best, code_at(lesser(Real{} + t, end))) : best;
+        for (Real t{}; any_of(t < end);) {
+            best = t < end ? greater(best, code_at(lesser(t, end))) : best;
+            t += glance_steps;
+        }
         for (Real t{}; any_of(t < end);) {
             for (Mask may_jump = t < end; any_of(may_jump);) {
                 const auto brick = path_.cell_at(lesser(t + hair, end), brick_side);
@@ -158,8 +160,10 @@ private:
     RAYDEPTH_SHARED Triple<Real> gradient_at(const Real& t, const Mask& wanted, const Mask& is_cut) const {
         Triple<Real> gradient = codes_.gradient(path_.at(t), wanted);
         RAYDEPTH_UNROLLED
-        for (int axis = 0; axis < 3; ++axis)
-            gradient[axis] = is_cut ? (path_.entry_axis == axis ? Real{} + 65535 : Real{}) : gradient[axis];
+        for (int axis = 0; axis < 3; ++axis) {
+            const Real across_face = path_.entry_axis == axis ? Real{} + 65535 : Real{};
+            gradient[axis] = is_cut ? across_face : gradient[axis];
+        }
         return combined(sight_.normals, gradient);
     }
 

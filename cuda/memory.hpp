@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/check.hpp"
+#include "cuda/download.hpp"
 
 #include <cstddef>
 #include <span>
@@ -48,11 +49,7 @@ public:
     }
     /// To the host, or within the GPU. It waits for the stream.
     void copy_to(std::span<T> target, cudaStream_t stream) const {
-        if (!target.empty()) {
-            check(cudaMemcpyAsync(target.data(), data(), target.size_bytes(), cudaMemcpyDefault, stream),
-                  "copying from the GPU");
-        }
-        check(cudaStreamSynchronize(stream), "casting rays");
+        download(std::as_writable_bytes(target), static_cast<const std::byte*>(memory_.get()), stream);
     }
 
 private:

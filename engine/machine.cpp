@@ -11,7 +11,7 @@ std::future<void> start_gpu(const Machine& machine) {
 }
 
 GpuError cuda_refusal(const GpuError& cause) {
-    return GpuError("CUDA cannot be used: {}. --backend cpu needs no GPU", cause.what());
+    return GpuError{"CUDA cannot be used: {}. --backend cpu needs no GPU", cause.what()};
 }
 
 Hardware find_hardware() {

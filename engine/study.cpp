@@ -54,7 +54,7 @@ Study Study::open(StudyRequest request, Machine machine, Progress& progress, con
     Calibration calibration = io::read_calibration(request.calibration.value_or(built_in_calibrations.front()));
     if (earlier != nullptr && (earlier->request_.input != request.input || earlier->request_.volume != request.volume))
         earlier = nullptr;
-    const std::future<void> starting = earlier == nullptr ? start_gpu(machine) : std::future<void>();
+    [[maybe_unused]] const std::future<void> starting = earlier == nullptr ? start_gpu(machine) : std::future<void>();
 
     Study study(std::move(request), std::move(machine));
     study.read_scan(earlier, progress);
@@ -73,12 +73,14 @@ Study Study::moved_to_cpu(std::string why, Progress& progress) const {
     return open(request_, machine, progress, this);
 }
 
-std::vector<Shot> Study::first_shots(std::span<const ShotRequest> requests) const {
+std::vector<Shot> Study::one_shot_each(std::span<const ShotRequest> requests) const {
     const auto fits = [&](std::size_t at) { return !requests[at].pixel_mm && requests[at].geometries.empty(); };
     std::vector<Shot> all;
     double fitted_mm = 0;
     for (std::size_t at = 0; at < requests.size(); ++at) {
-        all.push_back(shots(requests[at]).front());
+        const std::vector<Shot> own = shots(requests[at]);
+        if (own.size() > 1) throw UsageError("the plan's beam is an arc; give a gantry angle, or each of its poses");
+        all.push_back(own.front());
         if (fits(at)) fitted_mm = std::max(fitted_mm, all.back().pixel_mm);
     }
     for (std::size_t at = 0; at < requests.size(); ++at) all[at].pixel_mm = fits(at) ? fitted_mm : all[at].pixel_mm;

@@ -108,8 +108,8 @@ public:
     }
 
     std::vector<Shot> shots(const ShotRequest& request) const { return request.resolve(*scan_.volume, beam_); }
-    /// The first shot of each. Those whose pixel size is to fit the volume share the one that fits in them all.
-    std::vector<Shot> first_shots(std::span<const ShotRequest> requests) const;
+    /// Those whose pixel size is to fit the volume share the one that fits in them all.
+    std::vector<Shot> one_shot_each(std::span<const ShotRequest> requests) const;
     /// What a user should know about the plan, the structures and the comparison. The engine has the volume's.
     const std::vector<std::string>& notes() const { return notes_; }
 

@@ -63,7 +63,7 @@ Json matrices_in(std::string_view text) {
     for (int line_number = 1; const std::string_view line : split(text, "\n")) {
         const std::string_view cells = line.substr(0, line.find('#'));
         Json row = Json::array();
-        for (const std::string_view cell : split(cells, " \t,;")) {
+        for (const std::string_view cell : split(cells, " \t,;\"")) {
             const std::optional<double> number = parse_number(cell);
             if (!number && !cell.empty())
                 throw Error("line {}: '{:.40}' is not a number. Give JSON, or matrices as rows of 4 numbers",
@@ -118,7 +118,7 @@ Json to_json(const Camera& camera) {
 
 GeometryFile parse_geometry(std::string_view text) try {
     const std::string plain = plain_text(text);
-    const bool is_json = trimmed(plain).find_first_of("[{") == 0;
+    const bool is_json = trimmed(plain).find_first_of("[{/") == 0;
     const auto refuse_depths = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
         if (depth > 16) throw Error("its brackets are nested far too deeply");
         return true;

@@ -36,7 +36,7 @@ inline Point point_of(const glm::dvec3& vector) {
 
 /// Text from a file, or a file's name, need not be UTF-8.
 inline nb::object text_of(std::string_view bytes) {
-    return nb::steal(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
+    return nb::steal(PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace"));
 }
 
 template <class Enum>

@@ -88,7 +88,7 @@ std::vector<Shot> shots_of(const Study& study, const Beams& beams, const ImageFi
         study.request().validate_with(request);
     }
     if (requests.empty()) throw UsageError("there is no beam");
-    return study.first_shots(requests);
+    return study.one_shot_each(requests);
 }
 
 Shot shot_of(const Study& study, const ShotRequest& beam, std::string_view interpolation) {
@@ -200,8 +200,9 @@ auto target_depths(const Study& study, const Beams& beams, std::string_view inte
     return figures_of(without_gil([&] { return measure_target(study, shots, unseen); }));
 }
 
-auto angle_map(const Study& study, const ShotRequest& beam, const std::optional<std::vector<double>>& gantry_deg,
+auto angle_map(const Study& study, ShotRequest beam, const std::optional<std::vector<double>>& gantry_deg,
                const std::optional<std::vector<double>>& couch_deg, std::string_view interpolation) {
+    beam.gantry_deg = {0}; // So that an arc will do.
     const Shot shot = shot_of(study, beam, interpolation);
     const ShotRequest ranges{gantry_deg.value_or(usual_gantry_deg()),
                              couch_deg.value_or(gantry_deg ? std::vector{shot.angles.couch_deg} : usual_couch_deg())};

@@ -104,7 +104,7 @@ TEST(GeometryFile, EveryUsualSpellingOfAMatrixIsTheSame) {
     for (const std::string& text : {rows, "\uFEFF[" + rows + "]\r\n", R"({"projection_matrix": )" + rows + "}",
                                     R"({"views": [{"source_mm": [0,0,-900], "projection_matrix": )" + rows + "}]}",
                                     std::string("# AP\n1000 0 50 -7\n0\t1.0e+03\t40\t0\n\n0 0 1 900"),
-                                    std::string("\uFEFF1000,0,50,\u22127\r\n0, 1000, 40, 0\r\n0;0;1;900\r\n")}) {
+                                    std::string("\uFEFF1000,0,50,\u22127\r\n0, \"1000\", 40, 0\r\n0;0;1;900\r\n")}) {
         const io::GeometryFile file = io::parse_geometry(text);
         ASSERT_EQ(file.views.size(), 1) << text;
         EXPECT_EQ(std::get<ProjectionMatrix>(file.views.front()), expected) << text;

@@ -18,9 +18,10 @@ using nlohmann::json;
 using testing::HasSubstr;
 using testing::Not;
 
-class CliModes : public CommandTest {};
-
-const std::string small_chest = "render phantom:48x48x36 --size 64x48 ";
+class CliModes : public CommandTest {
+protected:
+    const std::string small_chest = "render phantom:48x48x36 --size 64x48 ";
+};
 
 TEST_F(CliModes, TheRecordedOptionsReproduceEachMode) {
     for (const auto& [options, units] : {std::pair{"--mode drr --energy 42", "ln(I0/I)"},
@@ -119,6 +120,17 @@ TEST_F(CliModes, AnEightBitRawVolumeBecomesTheSameMeshAsStlAndAsPly) {
         ASSERT_NEAR(glm::distance(facet[1], glm::vec3(31)), 20, 0.3);
         ASSERT_GT(glm::dot(facet[0], glm::normalize(facet[1] - 31.0F)), 0.5);
     }
+}
+
+TEST_F(CliModes, ABodyHidesWhatIsOutsideItFromAMeshAndFromAPicture) {
+    save_planned_block(folder / "ct");
+    const auto vertices = [&](const std::string& more) {
+        return json::parse(succeed("surface ct --level -500 --json -o a.ply" + more).out)["vertices"];
+    };
+    EXPECT_EQ(vertices(" --body Target"), 6 * 8 * 8);
+    EXPECT_GT(vertices(""), 6 * 8 * 8);
+    succeed("render ct --mode mip --body Target --parallel --size 3x1 --pixel 25 -o a.mha");
+    EXPECT_THAT(SavedMap(folder / "a.mha").depth_mm, testing::ElementsAre(-1000, testing::FloatNear(0, 0.01F), -1000));
 }
 
 TEST_F(CliModes, NoOutputNamesThePatientOrAFolder) {

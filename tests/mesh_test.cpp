@@ -101,6 +101,12 @@ TEST_P(Meshes, ASolidIsClosedAtTheFacesOfTheVolumeAndOfTheCropBox) {
                 testing::ThrowsMessage<Error>(testing::HasSubstr("no voxel reaches the level 501")));
 }
 
+TEST_P(Meshes, OneWildVoxelMovesNoOtherVertex) {
+    const auto ramp = [](glm::dvec3 at) { return at == glm::dvec3(0) ? -3e38 : 100 * at.x; };
+    const Mesh mesh = mesh_of(sampled({.size = {8, 3, 3}}, ramp), 325);
+    EXPECT_EQ(std::ranges::min(mesh.vertices_mm.span())[0], 3.25F);
+}
+
 TEST_P(Meshes, TheRealThoraxIsWatertight) {
     RAYDEPTH_NEED_DATA("thorax");
     const Mesh mesh = mesh_of(open(real_data("thorax")), 300, VoxelBox{{0, 0, 100}, {512, 512, 30}});

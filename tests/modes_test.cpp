@@ -46,11 +46,13 @@ glm::vec3 colour_of(float pixel, Quantity quantity = Quantity::colour) {
     return shade({&pixel, 1}, {1, 1}, {0, 0}, {.quantity = quantity});
 }
 
-const std::vector<Look> shaded_looks{{.mode = Mode::mip},
-                                     {.mode = Mode::volume},
-                                     {.mode = Mode::volume, .preset = Preset::lung},
-                                     {.mode = Mode::surface},
-                                     {.mode = Mode::surface, .level_hu = -400, .by_depth = true}};
+std::vector<Look> shaded_looks() {
+    return {{.mode = Mode::mip},
+            {.mode = Mode::volume},
+            {.mode = Mode::volume, .preset = Preset::lung},
+            {.mode = Mode::surface},
+            {.mode = Mode::surface, .level_hu = -400, .by_depth = true}};
+}
 
 TEST(Attenuation, WaterIsWithinHalfAPercentBetweenTheRowsOfTheTable) {
     // In cm2/g, from the tables of Elam, Ravel and Sieber (2002), which follow NIST's XCOM.
@@ -208,7 +210,7 @@ TEST_P(Modes, FromInsideASurfaceTheFirstCrossingLeadsOut) {
 
 TEST_P(Modes, NoBlockOrStackChangesAPixel) {
     const Engine engine = engine_for(phantom("64x64x48"));
-    for (const Look& look : shaded_looks) {
+    for (const Look& look : shaded_looks()) {
         const std::vector<Shot> shots{{.angles = {40, 10}, .size = {53, 35}, .pixel_mm = 8, .look = look},
                                       {.angles = {200}, .size = {53, 35}, .pixel_mm = 8, .look = look}};
         const auto bits_of = [&](std::span<const Shot> some, Block block) {
@@ -260,7 +262,7 @@ TEST_P(Modes, AnyGridAndBeamGiveAWholePictureThatTheCpuAgreesWith) {
                   .parallel = round % 2 == 0,
                   .size = {19, 14},
                   .pixel_mm = 3.1 * scale};
-        for (const Look& look : shaded_looks) {
+        for (const Look& look : shaded_looks()) {
             shot.look = look;
             const std::vector<float> own = engine.render(shot), cpus = cpu.render(shot);
             const Display display{.window_ends =

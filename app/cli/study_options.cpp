@@ -15,12 +15,25 @@ DensityRequest parse_override(const std::string& text) {
     return {std::string(io::trimmed(std::string_view(text).substr(0, equals))), static_cast<float>(*density)};
 }
 
+void add_structure_set_option(Group group, StudyRequest& study) {
+    group.word("--structures", "FILE", "An RT Structure Set (default: those beside the CT)", study.structure_set);
+}
+
+void add_body_option(Group group, StudyRequest& study) {
+    group.word("--body", "NAME|MASK", "Ignore everything outside this structure", study.body);
+}
+
 } // namespace
+
+void add_body_options(CLI::App& command, StudyRequest& study) {
+    add_structure_set_option({command, plan_heading}, study);
+    add_body_option({command, plan_heading}, study);
+}
 
 void add_record_options(CLI::App& command, StudyRequest& study) {
     Group group(command, plan_heading);
     group.word("--plan", "FILE", "An RT Plan or RT Ion Plan (default: those beside the CT)", study.plan);
-    group.word("--structures", "FILE", "An RT Structure Set (default: those beside the CT)", study.structure_set);
+    add_structure_set_option(group, study);
 }
 
 void add_study_options(CLI::App& command, StudyRequest& study) {
@@ -29,7 +42,7 @@ void add_study_options(CLI::App& command, StudyRequest& study) {
     group.word("--beam", "NAME|NUMBER", "Take the angles, isocenter, SAD and position from this beam", study.beam);
     group.word("--structure", "NAME|MASK", "The target: a structure, or a NIfTI or NRRD mask (FILE:N for label N)",
                study.target);
-    group.word("--body", "NAME|MASK", "Ignore everything outside this structure", study.body);
+    add_body_option(group, study);
     const auto take_overrides = [&study](const std::vector<std::string>& texts) {
         std::ranges::transform(texts, std::back_inserter(study.overrides), parse_override);
     };

@@ -6,6 +6,9 @@
 
 namespace raydepth::app {
 
+/// Those that name a structure set and a body.
+void add_body_options(CLI::App& command, StudyRequest& study);
+
 /// Those that name a plan and a structure set.
 void add_record_options(CLI::App& command, StudyRequest& study);
 

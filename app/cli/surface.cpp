@@ -5,6 +5,7 @@
 #include "app/cli/option_group.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/report.hpp"
+#include "app/cli/study_options.hpp"
 #include "engine/provenance.hpp"
 #include "io/mesh_file.hpp"
 
@@ -23,7 +24,7 @@ struct Outcome {
 
 Outcome make_and_write(const Arguments& arguments, Progress& progress) {
     const StudyRequest& request = arguments.settings.study;
-    const std::future<void> starting = start_gpu(arguments.settings.machine);
+    [[maybe_unused]] const std::future<void> starting = start_gpu(arguments.settings.machine);
     Volume volume = io::read_volume(request.input, progress);
     const ValueRange range = value_range(volume);
     if (volume.not_hu && !arguments.level) {
@@ -31,10 +32,15 @@ Outcome make_and_write(const Arguments& arguments, Progress& progress) {
                     request.input.location, range.lowest, range.highest);
     }
     if (volume.not_hu) volume.notes.emplace_back("the values are not HU, so --level is taken as one of them");
+    std::shared_ptr<const Mask> body;
+    if (!request.body.empty())
+        body = Records::read(request.input, volume, "", request.structure_set)
+                   .structure(request.body, volume.grid, progress)
+                   .mask;
     progress.begin("Marching cubes", 0);
     const double level = arguments.level.value_or(Look{}.level_hu);
     const VoxelBox crop = request.crop.value_or(Crop{}).voxels_of(volume.grid);
-    Outcome outcome{make_surface(ValueGrid(volume, range), level, crop, arguments.settings.machine), level,
+    Outcome outcome{make_surface(ValueGrid(volume, range, body.get()), level, crop, arguments.settings.machine), level,
                     volume.notes};
     progress.begin("Writing", 0);
     io::write_mesh(arguments.output, outcome.surface.mesh, mesh_options(request, level));
@@ -80,6 +86,7 @@ void add_surface(CLI::App& app) {
     add_crop_option(command, arguments->settings.study.crop);
     Group(command, "Surface")
         .number("--level", "HU", "Voxels that reach it are inside (default 300)", arguments->level);
+    add_body_options(command, arguments->settings.study);
     add_backend_options(command, arguments->settings.machine);
     add_json_flag(command, arguments->json);
     command.footer("Examples:\n"

@@ -27,14 +27,17 @@ public:
     }
 
     /// A window follows the look, as its energy or level is dragged, until the user has set one.
-    bool needs_fitting(const Look& look) {
+    bool needs_fitting(const Look& look, bool is_draft) {
         const Scale& scale = scales_[look.quantity()];
-        return is_measure(look.quantity()) && (!scale.window_ends || scale.fitted_to.value_or(look) != look);
+        return is_measure(look.quantity()) &&
+               (!scale.window_ends ||
+                (scale.fitted_to && (scale.fitted_to != look || (scale.is_of_draft && !is_draft))));
     }
-    void fit(const Look& look, std::span<const float> pixels) {
+    void fit(const Look& look, bool is_draft, std::span<const float> pixels) {
         Scale& scale = scales_[look.quantity()];
         scale.window_ends = fitting_window(pixels, look.quantity());
         scale.fitted_to = look;
+        scale.is_of_draft = is_draft;
     }
     void forget_windows() {
         for (auto& [quantity, scale] : scales_) scale.window_ends.reset();
@@ -45,6 +48,7 @@ private:
         std::optional<ColourMap> colour_map;
         std::optional<glm::vec2> window_ends;
         std::optional<Look> fitted_to;
+        bool is_of_draft = false;
     };
 
     std::map<Quantity, Scale> scales_;

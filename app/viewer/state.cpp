@@ -216,14 +216,14 @@ void State::fit_window() {
     if (look.mode == Mode::depth) {
         settings.display.window_ends = fitting_window(live.image().read_back(), settings.display.quantity);
     } else {
-        displays.fit(look, live.image().read_back());
+        displays.fit(look, shown->launch.draft, live.image().read_back());
     }
 }
 
 void State::fit_new_look() {
     const std::optional<FrameRequest>& shown = live.shown();
-    if (shown && shown->shot.look.mode != Mode::depth && displays.needs_fitting(shown->shot.look))
-        displays.fit(shown->shot.look, live.image().read_back());
+    if (shown && shown->shot.look.mode != Mode::depth && displays.needs_fitting(shown->shot.look, shown->launch.draft))
+        fit_window();
 }
 
 void State::toggle(Drawer wanted) {

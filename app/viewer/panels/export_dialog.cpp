@@ -8,8 +8,9 @@
 #include <imgui_stdlib.h>
 
 namespace raydepth::app {
+namespace {
 
-void ExportDialog::draw_size(State& state) const {
+void draw_size(State& state) {
     glm::ivec2& size = state.preferences.export_size;
     row("Size", "In pixels. Across its shorter side the picture takes in what the window does.");
     ImGui::InputInt2("##size", &size.x);
@@ -22,9 +23,11 @@ void ExportDialog::draw_size(State& state) const {
     size = glm::clamp(size, 1, max_image_side);
 }
 
+} // namespace
+
 std::optional<Export> ExportDialog::checked(const State& state) {
     try {
-        const Export wanted{io::typed_path(name_), state.preferences.export_size, annotated_};
+        Export wanted{io::typed_path(name_), state.preferences.export_size, annotated_};
         io::check_map_path(wanted.path, io::look_to_save(state.shot.look, wanted.path).quantity());
         state.study->request().refuse_to_replace(wanted.path);
         problem_.clear();

@@ -12,7 +12,6 @@ public:
     void draw(State& state);
 
 private:
-    void draw_size(State& state) const;
     /// Empty, with `problem_` set, if it cannot be saved under that name.
     std::optional<Export> checked(const State& state);
 
