@@ -28,12 +28,12 @@ public:
     using Int = IntOf<Real>;
     using Mask = MaskOf<Real>;
 
-    /// Steps are `coarseness` times their usual length.
+    /// A draft takes longer steps.
     RAYDEPTH_SHARED SightRays(const RayField& rays, const Int& column, const Int& row, const SightView& sight,
-                              const Codes& codes, float coarseness = 1)
+                              const Codes& codes, bool draft = false)
         : ray_(rays.ray_at(converted<Real>(column), converted<Real>(row))),
-          path_(ray_, rays.end, sight, coarseness * sight.step_mm), phase_(dither<Real>(column, row)), rays_(rays),
-          sight_(sight), codes_(codes), step_mm_(coarseness * sight.step_mm) {}
+          path_(ray_, rays.end, sight, step_mm_of(sight, draft)), phase_(dither<Real>(column, row)), rays_(rays),
+          sight_(sight), codes_(codes), draft_(draft) {}
 
     /// `depth_to(s, wanted)` gives the radiological depth of a point of each ray, for a surface.
     template <Mode Wanted, class DepthTo>
@@ -43,6 +43,10 @@ public:
     }
 
 private:
+    RAYDEPTH_SHARED static float step_mm_of(const SightView& sight, bool draft) {
+        return (draft ? 3.0F : 1.0F) * sight.step_mm;
+    }
+
     /// `linear` takes the interpolant wherever the ray meets a plane of voxel centres, which is where it peaks but for
     /// the slight bulge within a cell. `nearest` takes each voxel that the ray crosses.
     RAYDEPTH_SHARED Real maximum_hu() const {
@@ -68,7 +72,8 @@ private:
             }
             RAYDEPTH_UNROLLED
             for (int at = 0; at < sample_batch; ++at) {
-                const Real leaves = path_.leaves(path_.cell_at(t + hair, 1, shift), 1, Int{} + 1, shift);
+                const Real leaves =
+                    draft_ ? t + 1 : path_.leaves(path_.cell_at(t + hair, 1, shift), 1, Int{} + 1, shift);
                 const Real next = lesser(greater(leaves, t + hair), end);
                 best = t < end ? greater(best, code_at(rays_.nearest ? 0.5F * (t + next) : next)) : best;
                 t = next;
@@ -92,7 +97,7 @@ private:
             if (!any_of(shows)) return;
             const Int first = bin_of(least), end = bin_of(most) + 1;
             const std::array<Real, 4> sums = sight_.sums_between<Real>(first, end);
-            const Real length_mm = (stretch.to - stretch.from) * step_mm_;
+            const Real length_mm = (stretch.to - stretch.from) * step_mm_of(sight_, draft_);
             const Real extinction = quotient(sums[3] * sight_.extinction_per_mm, converted<Real>(end - first));
             const Real weight = shows ? clear * (1 - decay(extinction * length_mm)) : 0;
 
@@ -178,7 +183,7 @@ private:
     const RayField& rays_;
     const SightView& sight_;
     Codes codes_;
-    float step_mm_;
+    bool draft_;
 };
 
 } // namespace raydepth

@@ -121,7 +121,7 @@ template <Mode Wanted>
             const auto depth_of = [&](float s, int is_wanted, int column, int row) {
                 return is_wanted != 0 && view.by_depth ? cast_pixel(voxels, rays.ending_at(s), column, row) : 0;
             };
-            const SightRays packet(rays, columns, rows, view, codes, draft ? 3 : 1);
+            const SightRays packet(rays, columns, rows, view, codes, draft);
             const Real values = packet.template pixels<Wanted>(
                 [&](const Real& s, const Int& wanted) { return each_lane<Real>(depth_of, s, wanted, columns, rows); });
             for (int lane = 0; lane < packet_rays; ++lane)
