@@ -126,6 +126,17 @@ TEST_F(Window, TimeFramesReportsADrag) {
     EXPECT_GT(times["whole_ms"]["median"], times["casting_ms"]["median"]);
 }
 
+TEST_F(Window, AnUnattendedRunEndsInsteadOfAsking) {
+    const Scratch folder;
+    write_file(folder / "bare.raw", std::string(4096, 0));
+    for (const std::string option : {"--time-frames", "--screenshot=window.png"}) {
+        const Finished viewer =
+            run(screen().running({program_folder() / "raydepth", folder / "bare.raw", option}), folder / ".");
+        EXPECT_EQ(viewer.status, 1) << option;
+        EXPECT_THAT(viewer.err, HasSubstr("--dims")) << option;
+    }
+}
+
 TEST_F(Window, MouseKeysAndFieldsSteerTheBeam) {
     DrivenWindow& window = start(small_chest, {"--pixel", "1", "--window", "0,300"});
     const SavedMap first = window.screenshot();

@@ -135,7 +135,7 @@ private:
         }
         // An input that the command line got wrong is the command line's to report.
         const bool is_first_try = !state_.engine && !std::exchange(has_asked_, true);
-        if (!options_.screenshot.empty() || (is_first_try && !result->failure_as<io::ChoiceNeeded>()))
+        if (options_.is_unattended() || (is_first_try && !result->failure_as<io::ChoiceNeeded>()))
             std::rethrow_exception(result->failure);
         state_.failed_load = std::move(result);
     }

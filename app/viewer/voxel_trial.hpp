@@ -25,7 +25,6 @@ public:
     /// Call once a frame. Throws GpuError if the GPU has failed.
     void poll();
 
-    bool is_running() const { return job_.active(); }
     std::size_t blocks_left() const { return queue_.size(); }
     /// The fastest first.
     const std::vector<Time>& times() const { return times_; }
