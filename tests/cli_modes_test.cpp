@@ -94,9 +94,10 @@ TEST_F(CliModes, AReportAndItsMatricesGiveTheSameViewsAgain) {
 
 TEST_F(CliModes, AnEightBitRawVolumeBecomesTheSameMeshAsStlAndAsPly) {
     std::string bytes;
-    for (int at = 0; at < 32 * 32 * 32; ++at)
-        bytes += static_cast<char>(std::clamp(
-            200 - 10 * glm::distance(glm::dvec3(at % 32, at / 32 % 32, at / 1024), glm::dvec3(15.5)), 0.0, 255.0));
+    for (int at = 0; at < 32 * 32 * 32; ++at) {
+        const double from_centre = glm::distance(glm::dvec3(at % 32, at / 32 % 32, at / 1024), glm::dvec3(15.5));
+        bytes += static_cast<char>(static_cast<int>(std::max(200 - 10 * from_centre, 0.0)));
+    }
     write_file(folder / "ball_32x32x32_uint8.raw", bytes);
     const std::string command = "surface ball_32x32x32_uint8.raw --spacing 2,2,2 --json ";
     EXPECT_THAT(run_raydepth(words(command + "-o ball.stl"), folder).err, HasSubstr("give a --level"));
